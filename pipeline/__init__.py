@@ -1,0 +1,1 @@
+"""Dialogue models that stay true to both speakers' personas."""

@@ -1,0 +1,1 @@
+"""The persona classifier, the relevance classifier and the consistency judge."""

@@ -1,0 +1,1 @@
+"""The synthetic corpus that the default preset runs on."""

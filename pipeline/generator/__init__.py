@@ -1,0 +1,1 @@
+"""The model that writes replies, its inputs and its losses."""

@@ -1,0 +1,1 @@
+"""Words, their neighbours and their negative sets."""

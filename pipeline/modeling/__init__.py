@@ -1,0 +1,1 @@
+"""What generators and classifiers share: backbones, packing and routed attention."""

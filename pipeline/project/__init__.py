@@ -1,0 +1,1 @@
+"""The DVC project: settings, presets and the guard around each stage."""

@@ -1,0 +1,107 @@
+"""The records that every part of the pipeline speaks in."""
+
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+Language = Literal["en", "zh"]
+
+# Whose profile a reply mentions. The robot says the reply; the user is the other speaker.
+Presence = Literal["user", "robot", "none"]
+PRESENCES: tuple[Presence, ...] = get_args(Presence)
+
+Verdict = Literal["entailed", "neutral", "contradicted"]
+VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
+
+
+@dataclass(frozen=True, slots=True)
+class Profile:
+    """Attributes, free sentences, or both. An empty value is a missing one."""
+
+    gender: str = ""  # "male" or "female"
+    area: str = ""  # widest place first: "Ontario, Toronto"
+    interests: tuple[str, ...] = ()
+    sentences: tuple[str, ...] = ()
+
+    @property
+    def places(self) -> tuple[str, ...]:
+        return tuple(place.strip() for place in self.area.split(",") if place.strip())
+
+    def facts(self) -> list[str]:
+        """The profile as models read it, one attribute or sentence at a time."""
+        attributes = [("gender", self.gender), ("area", self.area)]
+        attributes += [("interest", interest) for interest in self.interests]
+        return [f"{key}: {value}" for key, value in attributes if value] + list(self.sentences)
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    speaker: int  # 0 or 1: an index into the dialogue's profiles
+    text: str
+    is_gold: bool = False  # a reply that the corpus offers for scoring; never the opening turn
+    presence: Presence | None = None  # None until labelled
+    evidence: tuple[str, ...] = ()  # why the turn has that presence
+
+
+@dataclass(frozen=True, slots=True)
+class Dialogue:
+    id: str
+    profiles: tuple[Profile, Profile]
+    turns: tuple[Turn, ...]
+    source: str = ""  # the name of the file that it came from
+    line: int = 0  # where it starts there, from 1
+
+
+@dataclass(frozen=True, slots=True)
+class Exchange:
+    """One turn of a dialogue seen as a reply, with all that its speaker could know."""
+
+    dialogue: Dialogue
+    turn: int
+
+    @property
+    def id(self) -> str:
+        return f"{self.dialogue.id}:{self.turn}"
+
+    @property
+    def reply(self) -> Turn:
+        return self.dialogue.turns[self.turn]
+
+    @property
+    def history(self) -> tuple[Turn, ...]:
+        return self.dialogue.turns[: self.turn]
+
+    @property
+    def robot(self) -> Profile:
+        return self.dialogue.profiles[self.reply.speaker]
+
+    @property
+    def user(self) -> Profile:
+        return self.dialogue.profiles[1 - self.reply.speaker]
+
+
+@dataclass(frozen=True, slots=True)
+class JudgedPair:
+    """What the consistency judge learns from."""
+
+    reply: str
+    fact: str  # one entry of `Profile.facts`
+    verdict: Verdict
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    text: str
+    log_prob: float  # the generator's own, with no diversity or length penalty
+    length: int  # in tokens, with the end token if it was reached
+    relevance: float | None = None  # log P_rel(Y, Z) of eq. 32; None until scored
+
+
+@dataclass(frozen=True, slots=True)
+class Generation:
+    """What a generator made of one exchange."""
+
+    exchange: str
+    candidates: tuple[Candidate, ...]
+    gold_log_prob: float
+    gold_length: int
+    presence_weights: tuple[float, ...] = ()  # alpha, beta, gamma; empty without fusion

@@ -1,0 +1,77 @@
+"""Records on disk: their Parquet schemas, and streaming readers and writers."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from .errors import InputError
+from .records import Dialogue, Generation
+
+Record = TypeVar("Record")
+
+FORMAT_VERSION = 1
+_VERSION_KEY = b"bipersona.format"
+_BATCH_ROWS = 8192
+
+
+def versioned_schema(**columns: pa.DataType) -> pa.Schema:
+    return pa.schema(columns, metadata={_VERSION_KEY: str(FORMAT_VERSION)})
+
+
+def _list_of(**fields: pa.DataType) -> pa.DataType:
+    return pa.list_(pa.struct(fields))
+
+
+_TEXT, _TEXTS = pa.string(), pa.list_(pa.string())
+
+DIALOGUES = versioned_schema(
+    id=_TEXT,
+    profiles=_list_of(gender=_TEXT, area=_TEXT, interests=_TEXTS, sentences=_TEXTS),
+    turns=_list_of(
+        speaker=pa.int8(), text=_TEXT, is_gold=pa.bool_(), presence=_TEXT, evidence=_TEXTS
+    ),
+    source=_TEXT,
+    line=pa.int64(),
+)
+
+GENERATIONS = versioned_schema(
+    exchange=_TEXT,
+    candidates=_list_of(
+        text=_TEXT, log_prob=pa.float64(), length=pa.int32(), relevance=pa.float64()
+    ),
+    gold_log_prob=pa.float64(),
+    gold_length=pa.int32(),
+    presence_weights=pa.list_(pa.float64()),
+)
+
+
+def write_records(path: Path, schema: pa.Schema, records: Iterable[Any]) -> None:
+    remaining = iter(records)
+    with pq.ParquetWriter(path, schema, compression="zstd") as writer:
+        while batch := list(islice(remaining, _BATCH_ROWS)):
+            writer.write_batch(pa.RecordBatch.from_pylist(msgspec.to_builtins(batch), schema))
+
+
+def read_records(path: Path, kind: type[Record]) -> Iterator[Record]:
+    with pq.ParquetFile(path) as file:
+        version = int((file.schema_arrow.metadata or {}).get(_VERSION_KEY, 0))
+        if version != FORMAT_VERSION:
+            raise InputError(
+                f"{path}: table format {version}, but this release reads format {FORMAT_VERSION}"
+            )
+        for batch in file.iter_batches(_BATCH_ROWS):
+            for row in batch.to_pylist():
+                yield msgspec.convert(row, kind)
+
+
+def read_dialogues(path: Path) -> Iterator[Dialogue]:
+    return read_records(path, Dialogue)
+
+
+def read_generations(path: Path) -> Iterator[Generation]:
+    return read_records(path, Generation)

@@ -1,0 +1,1 @@
+"""One module a DVC stage: read settings, call the library, write outputs."""
