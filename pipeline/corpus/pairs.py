@@ -1,0 +1,90 @@
+"""The consistency judge's labelled pairs: Dialogue NLI in both layouts, and our JSON Lines."""
+
+import random
+from collections.abc import Callable
+from pathlib import Path
+
+import msgspec
+
+from ..errors import InputError
+from ..records import JudgedPair, Verdict
+from .blocks import explain, parse_first_line, read_blocks
+from .readers.entry import collapse_spaces
+
+_SAMPLE_SEED = 0
+_SEPARATOR = "</s>"
+_NLI_VERDICTS: dict[str, Verdict] = {
+    "positive": "entailed",
+    "neutral": "neutral",
+    "negative": "contradicted",
+}
+
+
+class _NliRecord(msgspec.Struct):
+    sentence1: str
+    sentence2: str
+    label: str
+
+
+def read_pairs(path: Path, limit: int | None) -> list[JudgedPair]:
+    """In the file's order. `limit` takes a seeded sample, as a file may be grouped by label."""
+    pairs = parse_first_line(path, _reader_for)(path)
+    if not pairs:
+        raise InputError(f"{path}: the file holds no pairs")
+    if limit is None or limit >= len(pairs):
+        return pairs
+    chosen = random.Random(_SAMPLE_SEED).sample(range(len(pairs)), limit)
+    return [pairs[index] for index in sorted(chosen)]
+
+
+def _reader_for(line: str) -> Callable[[Path], list[JudgedPair]]:
+    if line.rpartition(_SEPARATOR)[2].strip() not in _NLI_VERDICTS:
+        if line.startswith("["):
+            return _read_nli_array
+        if line.startswith("{"):
+            return lambda path: _read_lines(path, _parse_json)
+    return lambda path: _read_lines(path, _parse_separated)
+
+
+def _read_lines(path: Path, parse: Callable[[bytes], JudgedPair]) -> list[JudgedPair]:
+    return [pair for block in read_blocks(path) for _, pair in block.parse_lines(parse)]
+
+
+def _read_nli_array(path: Path) -> list[JudgedPair]:
+    data = b"".join(block.data for block in read_blocks(path))
+    try:
+        records = msgspec.json.decode(data, type=list[_NliRecord])
+    except (ValueError, msgspec.DecodeError, RecursionError) as error:
+        raise InputError(f"{path}: {explain(error)}") from None
+    pairs = []
+    for index, record in enumerate(records):
+        try:
+            pairs.append(_nli_pair(record.sentence1, record.sentence2, record.label))
+        except ValueError as error:
+            raise InputError(f"{path}: {error} - at `$[{index}]`") from None
+    return pairs
+
+
+def _parse_json(line: bytes) -> JudgedPair:
+    pair = msgspec.json.decode(line, type=JudgedPair)
+    return _clean_pair(pair.reply, pair.fact, pair.verdict)
+
+
+def _parse_separated(line: bytes) -> JudgedPair:
+    fields = line.decode().split(_SEPARATOR)
+    if len(fields) != 3:
+        raise ValueError(f"expected premise{_SEPARATOR}hypothesis{_SEPARATOR}label in UTF-8")
+    return _nli_pair(*fields)
+
+
+def _nli_pair(premise: str, hypothesis: str, label: str) -> JudgedPair:
+    if not (verdict := _NLI_VERDICTS.get(label.strip())):
+        raise ValueError(f"the label {label[:40]!r} is not one of {', '.join(_NLI_VERDICTS)}")
+    return _clean_pair(premise, hypothesis, verdict)
+
+
+def _clean_pair(reply: str, fact: str, verdict: Verdict) -> JudgedPair:
+    pair = JudgedPair(collapse_spaces(reply), collapse_spaces(fact), verdict)
+    if not (pair.reply and pair.fact):
+        raise ValueError("one side of the pair is empty")
+    return pair

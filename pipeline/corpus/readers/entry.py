@@ -1,0 +1,52 @@
+"""What a reader hands to the filter, and the cleaning that all formats share."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
+from typing import Protocol
+
+from ...records import Turn
+
+_GENDERS = {
+    **dict.fromkeys(["male", "m", "man", "男", "男性"], "male"),
+    **dict.fromkeys(["female", "f", "woman", "女", "女性"], "female"),
+}
+
+
+class Speaker(Protocol):
+    """A `Profile`, or a view that cleans each field when it is asked for."""
+
+    @property
+    def gender(self) -> str: ...
+    @property
+    def area(self) -> str: ...
+    @property
+    def interests(self) -> tuple[str, ...]: ...
+    @property
+    def sentences(self) -> tuple[str, ...]: ...
+
+
+class Entry(Protocol):
+    """A valid record. Most of a large corpus is dropped, so its text is cleaned on demand."""
+
+    def speakers(self) -> Sequence[Speaker]:
+        """Those who say something, in the order in which `clean_turns` numbers them."""
+
+    def clean_turns(self) -> tuple[Turn, ...]: ...
+
+
+def collapse_spaces(text: str) -> str:
+    return " ".join(text.split())
+
+
+def clean_items(items: Iterable[str]) -> tuple[str, ...]:
+    """Interests or sentences, without blanks and repeats."""
+    return tuple(dict.fromkeys(filter(None, map(collapse_spaces, items))))
+
+
+@lru_cache(maxsize=256)
+def clean_gender(gender: str | None) -> str:
+    return _GENDERS.get((gender or "").strip().lower(), "")
+
+
+def renumber(speakers: Iterable[int]) -> Mapping[int, int]:
+    return {speaker: number for number, speaker in enumerate(sorted(set(speakers)))}

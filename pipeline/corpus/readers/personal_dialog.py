@@ -1,0 +1,107 @@
+"""PersonalDialog's JSON Lines: the training, ECDT, hub and `load_dataset` layouts."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import ClassVar
+
+import msgspec
+from xxhash import xxh3_64_hexdigest
+
+from ...records import Turn
+from ..blocks import Block
+from .entry import Entry, clean_gender, clean_items, collapse_spaces, renumber
+
+_Text = str | list[str]  # the layouts differ in whether they wrap a string in a list
+
+_OTHER_PLACE = "其他"
+# Ideographs, with the punctuation that is set without spaces among them.
+_CHINESE = (
+    "[\u2014-\u2026\u3001-\u303f\u3400-\u9fff\uf900-\ufaff\uff01-\uff65\U00020000-\U0003ffff]"
+)
+_SEGMENTATION_SPACE = re.compile(f" (?<={_CHINESE} )(?={_CHINESE})")
+
+
+class _Profile(msgspec.Struct, gc=False):
+    tag: _Text | None
+    loc: str | None
+    raw_gender: str | None = msgspec.field(name="gender")
+    sentences: ClassVar[tuple[str, ...]] = ()
+
+    @property
+    def gender(self) -> str:
+        return clean_gender(self.raw_gender)
+
+    @property
+    def area(self) -> str:
+        return _clean_area(self.loc)
+
+    @property
+    def interests(self) -> tuple[str, ...]:
+        tags = ";".join(self.tag) if isinstance(self.tag, list) else self.tag
+        return clean_items(tags.split(";")) if tags else ()
+
+
+class _Record(msgspec.Struct, gc=False):
+    dialog: list[_Text]
+    profile: list[_Profile]
+    uid: list[int]
+    golden_response: _Text | None = None
+    responder_profile: _Profile | None = None
+    response_profile: _Profile | None = None  # the same, as ECDT's random set names it
+
+    def __post_init__(self) -> None:
+        uid = self.uid
+        if len(uid) != len(self.dialog):
+            raise ValueError(f"`uid` has {len(uid)} entries for {len(self.dialog)} in `dialog`")
+        profiles = len(self.profile)
+        for speaker in uid:
+            if not 0 <= speaker < profiles:
+                raise ValueError(f"`uid` {speaker} has no entry in `profile`")
+        if self.golden_response:
+            self._append_golden_response(self.golden_response)
+
+    def _append_golden_response(self, response: _Text) -> None:
+        responder = self.responder_profile or self.response_profile
+        if responder is None:
+            raise ValueError("`golden_response` comes without a `responder_profile`")
+        if responder not in self.profile:
+            self.profile.append(responder)
+        matches = [index for index, profile in enumerate(self.profile) if profile == responder]
+        # Of two speakers with equal profiles, the responder is the one who did not speak last.
+        self.uid.append(min(matches, key=lambda index: [index] == self.uid[-1:]))
+        self.dialog.append(response)
+
+    def speakers(self) -> list[_Profile]:
+        if len(self.profile) == 2 and 0 in self.uid and 1 in self.uid:
+            return self.profile  # nearly every record
+        return [self.profile[speaker] for speaker in sorted(set(self.uid))]
+
+    def clean_turns(self) -> tuple[Turn, ...]:
+        numbers = renumber(self.uid)
+        first_gold = max(len(self.dialog) - 1, 1) if self.golden_response else 1
+        return tuple(
+            Turn(numbers[speaker], _clean_text(text), index >= first_gold)
+            for index, (speaker, text) in enumerate(zip(self.uid, self.dialog, strict=True))
+        )
+
+
+_decode = msgspec.json.Decoder(_Record).decode
+
+
+def recognises(line: str) -> bool:
+    return line.startswith("{") and "dialog" in msgspec.json.decode(line)
+
+
+def read(block: Block) -> Iterator[tuple[int, tuple[str, Entry]]]:
+    return block.parse_lines(lambda line: (xxh3_64_hexdigest(line.strip()), _decode(line)))
+
+
+@lru_cache(maxsize=4096)
+def _clean_area(loc: str | None) -> str:
+    return ", ".join(place for place in (loc or "").split() if place != _OTHER_PLACE)
+
+
+def _clean_text(text: _Text) -> str:
+    joined = text if isinstance(text, str) else " ".join(text)
+    return _SEGMENTATION_SPACE.sub("", collapse_spaces(joined))

@@ -1,0 +1,70 @@
+import json
+from collections import Counter
+
+import pytest
+
+from pipeline.corpus.pairs import read_pairs
+from pipeline.errors import InputError
+from pipeline.records import JudgedPair
+
+ROWS = [
+    ("[laughs] my hives are thriving", "i keep bees", "positive", "entailed"),
+    ("the café is shut", "i keep bees", "neutral", "neutral"),
+    ("i have never left land", "i sail", "negative", "contradicted"),
+]
+SEPARATED = "".join("</s>".join(row[:3]) + "\n" for row in ROWS)
+OFFICIAL = [{"id": "x", "sentence1": a, "sentence2": b, "label": c} for a, b, c, _ in ROWS]
+OURS = "".join(json.dumps({"reply": a, "fact": b, "verdict": d}) + "\n" for a, b, _, d in ROWS)
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(content, limit=None, encoding="utf-8"):
+        (tmp_path / "pairs").write_bytes(content.encode(encoding))
+        return read_pairs(tmp_path / "pairs", limit)
+
+    return read
+
+
+@pytest.mark.parametrize(
+    "content", [SEPARATED, json.dumps(OFFICIAL), json.dumps(OFFICIAL, indent=1), OURS], ids=len
+)
+def test_layouts_agree(read, content):
+    expected = [JudgedPair(reply, fact, verdict) for reply, fact, _, verdict in ROWS]
+    assert read(content) == read(content, limit=9) == expected
+    assert read("\n" + content.replace("\n", "\r\n\r\n").strip(), encoding="utf-8-sig") == expected
+
+
+def test_a_limit_samples_every_label(read):
+    grouped = "".join(f"reply {n}</s>fact</s>{row[2]}\n" for row in ROWS for n in range(300))
+    sample = read(grouped, limit=90)
+    assert sample == read(grouped, limit=90)
+    assert len(set(sample)) == 90
+    assert sorted(Counter(pair.verdict for pair in sample).values())[-3] > 15
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (SEPARATED + "a</s>b\n", "line 4: expected premise"),
+        (SEPARATED + "a</s>b</s>maybe\n", "line 4: .*'maybe'"),
+        (SEPARATED + " </s>b</s>neutral\n", "line 4: .*empty"),
+        (OURS.replace("neutral", "maybe"), "line 2: .*'maybe'"),
+        (json.dumps(OFFICIAL).replace("negative", "maybe"), r"'maybe'.*\[2\]"),
+        (json.dumps(OFFICIAL)[:-5], "truncated"),
+        ("[]", "no pairs"),
+    ],
+)
+def test_a_bad_pair_is_named(read, content, message):
+    with pytest.raises(InputError, match=f"pairs.*{message}"):
+        read(content)
+
+
+def test_another_encoding_is_refused(read):
+    with pytest.raises(InputError, match=r"line 2: .*UTF-8"):
+        read(SEPARATED, encoding="cp1252")
+
+
+def test_dialogue_nli_counts(real_data):
+    sizes = [len(read_pairs(real_data / "dnli" / name, None)) for name in ("train.txt", "dev.txt")]
+    assert sizes == [8307, 3158]
