@@ -1,0 +1,23 @@
+"""What the forms of a word have in common. Chinese words have one form."""
+
+from functools import lru_cache
+
+import simplemma
+from Stemmer import Stemmer
+
+from ..records import Language
+
+_SNOWBALL = Stemmer("english")
+
+
+def lemma(word: str, language: Language) -> str:
+    """The dictionary form: "children" gives "child"."""
+    if language == "zh":
+        return word
+    return simplemma.lemmatize(word.removesuffix("'s") or word, "en").lower()
+
+
+@lru_cache(maxsize=1 << 18)
+def stem(word: str, language: Language) -> str:
+    """A key that irregular forms share too: "swam", "swims" and "swimming" give "swim"."""
+    return word if language == "zh" else _SNOWBALL.stemWord(lemma(word, language))

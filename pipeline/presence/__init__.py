@@ -1,0 +1,1 @@
+"""Heuristic labels: whose profile each reply mentions, and why."""

@@ -1,0 +1,45 @@
+"""From a reply's mentions to one presence label, with its evidence."""
+
+from collections.abc import Sequence
+
+from ..records import Presence
+from .mentions import Mention
+from .person import is_question, person_at
+from .reply import Reply
+
+
+def decide(reply: Reply, mentions: Sequence[Mention]) -> tuple[Presence, list[str]]:
+    if not mentions:
+        return "none", []
+    ranked = sorted(mentions, key=lambda mention: -mention.strength)
+    evidence = [_describe(reply, mention) for mention in ranked]
+    if len({mention.side for mention in ranked}) == 1:
+        return ranked[0].side, evidence
+    presence, reason = _settle(reply, ranked)
+    return presence, [*evidence, f"both match; {presence} by {reason}"]
+
+
+def _settle(reply: Reply, ranked: list[Mention]) -> tuple[Presence, str]:
+    rivals = [one for one in ranked if not any(_outdoes(other, one) for other in ranked)]
+    if len({mention.side for mention in rivals}) == 1:
+        return rivals[0].side, "the closer match"
+    for mention in rivals:
+        person = person_at(reply, mention.spans[0].start)
+        if person and person.side == mention.side:
+            return mention.side, f'the pronoun "{person.pronoun}"'
+    best = rivals[0]
+    if all(other.strength < best.strength for other in rivals if other.side != best.side):
+        return best.side, "the stronger match"
+    if is_question(reply, best.spans[0].start):
+        return "user", "a question without a pronoun"
+    return "robot", "a statement without a pronoun"
+
+
+def _outdoes(one: Mention, other: Mention) -> bool:
+    """Whether one accounts for all of the other's words, and better."""
+    return one.strength > other.strength and set(one.spans) >= set(other.spans)
+
+
+def _describe(reply: Reply, mention: Mention) -> str:
+    words = ", ".join(dict.fromkeys(map(reply.quote, mention.spans)))
+    return f'{mention.side}: "{words}" matches "{mention.fact}" ({mention.strength:.1f})'

@@ -1,0 +1,104 @@
+"""Finds what a reply shares with a profile: places, gender words, interests and sentences."""
+
+import math
+from collections.abc import Callable, Iterator
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from ..lexicon.function_words import FUNCTION_WORDS
+from ..records import Language, Profile
+from .gazetteer import Gazetteer
+from .gender import described_side, gender_words
+from .person import Side
+from .rarity import Rarity, content_stems
+from .reply import Reply, search_key
+from .settings import LabelSettings
+
+# Strengths share one scale, on which a sentence that just reaches the threshold has 1.
+_OWN_PLACE, _INTEREST, _IMPLIED_PLACE, _GENDER = 3.0, 2.0, 1.0, 1.0
+_CACHED_VALUES = 1 << 17
+
+
+class Mention(NamedTuple):
+    side: Side
+    fact: str  # an entry of `Profile.facts`
+    strength: float
+    spans: tuple[range, ...]  # positions of the reply's words, the most telling span first
+
+
+class MentionFinder:
+    def __init__(
+        self,
+        language: Language,
+        settings: LabelSettings,
+        gazetteer: Gazetteer,
+        count_rarity: Callable[[], Rarity],
+    ) -> None:
+        self._language = language
+        self._threshold = settings.sentence_threshold
+        self._gazetteer = gazetteer
+        self._rarity = cache(count_rarity)  # a corpus of attributes never pays for the count
+        # Whole profiles seldom recur, but their values do.
+        cached = lru_cache(_CACHED_VALUES)
+        self._place_keys = cached(self._build_place_keys)
+        self._gender_keys = cached(self._build_gender_keys)
+        self._phrase_key = cached(self._build_phrase_key)
+        self._sentence_weights = cached(self._build_sentence_weights)
+
+    def find(self, reply: Reply, profile: Profile, side: Side) -> Iterator[Mention]:
+        key = reply.key
+        places = self._place_keys(profile.area)
+        if present := [place for place in places if place in key]:
+            found = {span: places[place] for place in present[::-1] for span in reply.find(place)}
+            if spans := tuple(sorted(found, key=lambda span: (-found[span], span.start))):
+                yield Mention(side, f"area: {profile.area}", sum(found.values()), spans)
+        for interest in profile.interests:
+            phrase = self._phrase_key(interest)
+            if phrase and phrase in key and (spans := tuple(reply.find(phrase))):
+                yield Mention(side, f"interest: {interest}", _INTEREST, spans)
+        if present := [word for word in self._gender_keys(profile.gender) if word in key]:
+            found_words = dict.fromkeys(span for word in present for span in reply.find(word))
+            if spans := tuple(
+                span
+                for span in found_words
+                if described_side(reply, span.start, profile.gender) == side
+            ):
+                yield Mention(side, f"gender: {profile.gender}", _GENDER, spans)
+        for sentence in profile.sentences:
+            weights = self._sentence_weights(sentence)
+            if not weights.keys().isdisjoint(reply.stems):
+                yield from self._match_sentence(reply, sentence, weights, side)
+
+    def _match_sentence(
+        self, reply: Reply, sentence: str, weights: dict[str, float], side: Side
+    ) -> Iterator[Mention]:
+        shared: dict[str, range] = {}
+        for position, stem in enumerate(reply.stems):
+            if stem in weights and reply.words[position].text not in FUNCTION_WORDS[self._language]:
+                shared.setdefault(stem, range(position, position + 1))
+        strength = math.fsum(weights[stem] for stem in shared) / self._threshold
+        # "I have a dog" is all common words, yet a reply that has them all restates it.
+        if strength >= 1 or len(shared) == len(weights):
+            spans = tuple(shared[stem] for stem in sorted(shared, key=lambda stem: -weights[stem]))
+            yield Mention(side, sentence, strength, spans)
+
+    def _build_place_keys(self, area: str) -> dict[str, float]:
+        """The area's own places come first."""
+        strengths = dict.fromkeys(self._gazetteer.places(area), _OWN_PLACE)
+        strengths |= dict.fromkeys(self._gazetteer.other_cities(area), _IMPLIED_PLACE)
+        keys: dict[str, float] = {}
+        for place, strength in strengths.items():
+            if key := self._phrase_key(place):
+                keys.setdefault(key, strength)
+        return keys
+
+    def _build_gender_keys(self, gender: str) -> list[str]:
+        return [self._phrase_key(word) for word in gender_words(gender, self._language)]
+
+    def _build_phrase_key(self, phrase: str) -> str:
+        """Empty for a phrase that any reply might hold."""
+        key = search_key(phrase, self._language)
+        return "" if not key.strip() or key.strip() in FUNCTION_WORDS[self._language] else key
+
+    def _build_sentence_weights(self, sentence: str) -> dict[str, float]:
+        return {stem: self._rarity()[stem] for stem in content_stems(sentence, self._language)}
