@@ -1,7 +1,9 @@
 """The consistency judge's labelled pairs: Dialogue NLI in both layouts, and our JSON Lines."""
 
 import random
+import re
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import msgspec
@@ -13,6 +15,7 @@ from .readers.entry import collapse_spaces
 
 _SAMPLE_SEED = 0
 _SEPARATOR = "</s>"
+_ARRAY_START = re.compile(r"\[\s*([{\]]|$)")  # but not a premise such as "[laughs] ..."
 _NLI_VERDICTS: dict[str, Verdict] = {
     "positive": "entailed",
     "neutral": "neutral",
@@ -38,12 +41,16 @@ def read_pairs(path: Path, limit: int | None) -> list[JudgedPair]:
 
 
 def _reader_for(line: str) -> Callable[[Path], list[JudgedPair]]:
-    if line.rpartition(_SEPARATOR)[2].strip() not in _NLI_VERDICTS:
-        if line.startswith("["):
-            return _read_nli_array
-        if line.startswith("{"):
-            return lambda path: _read_lines(path, _parse_json)
-    return lambda path: _read_lines(path, _parse_separated)
+    if _ARRAY_START.match(line):
+        return _read_nli_array
+    if line.startswith("{"):
+        return partial(_read_lines, parse=_parse_json)
+    if _SEPARATOR in line:
+        return partial(_read_lines, parse=_parse_separated)
+    raise ValueError(
+        f"unknown format; expected UTF-8 text with premise{_SEPARATOR}hypothesis{_SEPARATOR}label "
+        "lines, one JSON object a line, or Dialogue NLI's JSON array"
+    )
 
 
 def _read_lines(path: Path, parse: Callable[[bytes], JudgedPair]) -> list[JudgedPair]:
@@ -73,7 +80,7 @@ def _parse_json(line: bytes) -> JudgedPair:
 def _parse_separated(line: bytes) -> JudgedPair:
     fields = line.decode().split(_SEPARATOR)
     if len(fields) != 3:
-        raise ValueError(f"expected premise{_SEPARATOR}hypothesis{_SEPARATOR}label in UTF-8")
+        raise ValueError(f"expected premise{_SEPARATOR}hypothesis{_SEPARATOR}label")
     return _nli_pair(*fields)
 
 

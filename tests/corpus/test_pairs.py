@@ -53,6 +53,7 @@ def test_a_limit_samples_every_label(read):
         (json.dumps(OFFICIAL).replace("negative", "maybe"), r"'maybe'.*\[2\]"),
         (json.dumps(OFFICIAL)[:-5], "truncated"),
         ("[]", "no pairs"),
+        ("reply,fact,verdict\n", "line 1: unknown format"),
     ],
 )
 def test_a_bad_pair_is_named(read, content, message):

@@ -14,11 +14,11 @@ PARLAI = (
     "3 what is that hum ?\tmy bees , sorry .\t\tno idea|my bees , sorry .\n"
     "4 do they sting ?\tonly on mondays .\n"
     "1 your persona: i sail.\n"
-    "2 __SILENCE__\tahoy there\n"
+    "2\u00a0__SILENCE__\tahoy there\n"
     "3 ahoy yourself\tfine wind today\n"
 )
 NATIVE = (
-    '{"id": "a-1", "profiles": [{"gender": "F", "area": "Ontario,Toronto", "interests": ["chess",'
+    '{"id": "a-1", "profiles": [{"gender": "Ｆ.", "area": "Ontario,Toronto", "interests": ["chess",'
     ' " ", "chess"]}, {}, {"gender": "男", "sentences": ["i fly\\nkites."], "area": null}],'
     ' "turns": [{"speaker": 2, "text": " windy\\r\\n today "}, {"speaker": 2, "text": "null"},'
     ' {"speaker": 0, "text": "très 🪁"}]}\n'

@@ -1,5 +1,6 @@
 """What a reader hands to the filter, and the cleaning that all formats share."""
 
+import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import Protocol
@@ -40,12 +41,12 @@ def collapse_spaces(text: str) -> str:
 
 def clean_items(items: Iterable[str]) -> tuple[str, ...]:
     """Interests or sentences, without blanks and repeats."""
-    return tuple(dict.fromkeys(filter(None, map(collapse_spaces, items))))
+    return tuple(dict.fromkeys(filter(None, map(" ".join, map(str.split, items)))))
 
 
 @lru_cache(maxsize=256)
 def clean_gender(gender: str | None) -> str:
-    return _GENDERS.get((gender or "").strip().lower(), "")
+    return _GENDERS.get(unicodedata.normalize("NFKC", gender or "").strip().lower().rstrip("."), "")
 
 
 def renumber(speakers: Iterable[int]) -> Mapping[int, int]:

@@ -17,7 +17,7 @@ RECORD_START = b"1 "
 _PARTNER, _YOU = 0, 1
 _PERSONA_OWNERS = {"partner's persona": _PARTNER, "your persona": _YOU}
 _SILENCE = "__SILENCE__"
-_NUMBERED = re.compile(r"\s*([0-9]+) (.*)")
+_NUMBERED = re.compile(r"\s*([0-9]+)[^\S\t](.*)")
 
 
 @dataclass
@@ -27,10 +27,10 @@ class _Episode:
 
     def add(self, text: str) -> None:
         owner, _, sentence = text.partition(":")
-        if owner in _PERSONA_OWNERS:
+        if (speaker := _PERSONA_OWNERS.get(collapse_spaces(owner))) is not None:
             if self.utterances:
                 raise ValueError("a persona line follows a turn; a new dialogue starts at 1")
-            self.personas[_PERSONA_OWNERS[owner]].append(collapse_spaces(sentence))
+            self.personas[speaker].append(collapse_spaces(sentence))
             return
         if "\t" not in text:
             raise ValueError("expected a persona line, or a query and a reply with a tab between")
