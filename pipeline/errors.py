@@ -1,5 +1,24 @@
-"""The error that users can fix themselves."""
+"""The errors that users can fix themselves."""
+
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 
 class InputError(Exception):
     """A bad record, file or setting. Shown as one message, which names the place and the cause."""
+
+
+def printable(text: str) -> str:
+    """The text with its control characters spelt out, so that a terminal acts on none."""
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", lambda found: ascii(found[0])[1:-1], text)
+
+
+@contextmanager
+def reporting_errors() -> Iterator[None]:
+    """End the program with one message, and no traceback, for bad input or a failed write."""
+    try:
+        yield
+    except (InputError, OSError) as error:
+        sys.exit(f"error: {printable(str(error))}")

@@ -1,5 +1,6 @@
 """The records that every part of the pipeline speaks in."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Literal, get_args
 
@@ -32,6 +33,10 @@ class Profile:
         attributes += [("interest", interest) for interest in self.interests]
         return [f"{key}: {value}" for key, value in attributes if value] + list(self.sentences)
 
+    @property
+    def text(self) -> str:
+        return " ".join(self.facts())
+
 
 @dataclass(frozen=True, slots=True)
 class Turn:
@@ -49,6 +54,27 @@ class Dialogue:
     turns: tuple[Turn, ...]
     source: str = ""  # the name of the file that it came from
     line: int = 0  # where it starts there, from 1
+
+    def texts(self) -> list[str]:
+        facts = [fact for profile in self.profiles for fact in profile.facts()]
+        return facts + [turn.text for turn in self.turns]
+
+    def exchanges(self) -> list["Exchange"]:
+        """Every turn but the first, whoever says it."""
+        return [Exchange(self, turn) for turn in range(1, len(self.turns))]
+
+
+Dialogues = Callable[[], Iterable[Dialogue]]  # called once for each pass, so that it can stream
+
+
+@dataclass(frozen=True, slots=True)
+class Splits:
+    train: Dialogues
+    dev: Dialogues
+    test: Dialogues
+
+    def training_texts(self) -> Iterable[str]:
+        return (text for dialogue in self.train() for text in dialogue.texts())
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,3 +131,16 @@ class Generation:
     gold_log_prob: float
     gold_length: int
     presence_weights: tuple[float, ...] = ()  # alpha, beta, gamma; empty without fusion
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    """A system's answer to one exchange, and what the classifiers make of it."""
+
+    exchange: str
+    text: str
+    gold_log_prob: float | None = None  # None for the humans
+    gold_length: int | None = None
+    mention: float | None = None  # P(user) + P(robot); None until measured
+    entailment: float | None = None  # the strongest of any fact of the robot's profile
+    contradiction: float | None = None

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from .errors import InputError
-from .records import Dialogue, Generation
+from .records import Dialogue, Dialogues, Generation, Reply
 
 Record = TypeVar("Record")
 
@@ -49,6 +49,16 @@ GENERATIONS = versioned_schema(
     presence_weights=pa.list_(pa.float64()),
 )
 
+REPLIES = versioned_schema(
+    exchange=_TEXT,
+    text=_TEXT,
+    gold_log_prob=pa.float64(),
+    gold_length=pa.int32(),
+    mention=pa.float64(),
+    entailment=pa.float64(),
+    contradiction=pa.float64(),
+)
+
 
 def write_records(path: Path, schema: pa.Schema, records: Iterable[Any]) -> None:
     remaining = iter(records)
@@ -73,5 +83,13 @@ def read_dialogues(path: Path) -> Iterator[Dialogue]:
     return read_records(path, Dialogue)
 
 
+def dialogues_in(path: Path) -> Dialogues:
+    return lambda: read_dialogues(path)
+
+
 def read_generations(path: Path) -> Iterator[Generation]:
     return read_records(path, Generation)
+
+
+def read_replies(path: Path) -> Iterator[Reply]:
+    return read_records(path, Reply)

@@ -1,0 +1,103 @@
+"""The classifier: an encoder that labels all of a context's candidates in one pass."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from pathlib import Path
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor, nn
+
+from ..modeling.attention import self_attention
+from ..modeling.backbone import Backbone, zero_embedding
+from ..modeling.devices import Worker
+from ..modeling.folder import read_folder, write_folder
+from ..modeling.packing import span_means
+from .inputs import CANDIDATE, ROLES, Batch, Example, Question, encode_questions, pack
+from .settings import ClassifierLengths
+
+_BATCH_TOKENS = {"cuda": 32768}
+_DEFAULT_BATCH_TOKENS = 2048
+_SEPARATORS = 4
+
+
+class Classifier(nn.Module):
+    """With `ranks`, there are two classes and each example's first candidate is the true one."""
+
+    def __init__(
+        self, backbone: Backbone, classes: int, lengths: ClassifierLengths, ranks: bool = False
+    ) -> None:
+        super().__init__()
+        longest = max(2 * lengths.profile + lengths.history, lengths.reply) + lengths.reply
+        backbone.require_window(longest + _SEPARATORS, "the classifier's lengths")
+        self.backbone, self.classes, self.lengths, self.ranks = backbone, classes, lengths, ranks
+        self.added = nn.ModuleDict(
+            {
+                "roles": zero_embedding(len(ROLES), backbone.width),
+                "head": nn.Linear(backbone.width, classes),
+            }
+        )
+
+    pack = staticmethod(pack)
+
+    def encode(self, questions: Sequence[Question]) -> list[Example]:
+        return encode_questions(questions, self.backbone.codec, self.lengths)
+
+    def forward(self, batch: Batch) -> Tensor:
+        """[candidates, classes] logits."""
+        marks = batch.tokens.marks
+        has_types = self.backbone.model.config.type_vocab_size > 1
+        states = self.backbone(
+            batch.tokens,
+            self.added["roles"](marks),
+            self_attention(batch.route),
+            token_type_ids=((marks == CANDIDATE) & has_types).long()[None],
+        )
+        return self.added["head"](span_means(states, batch.candidates)).float()
+
+    def losses(self, batch: Batch, totals: Sequence[int]) -> tuple[Tensor, dict[str, Tensor]]:
+        candidates, examples = totals[:2]
+        logits = self(batch)
+        losses = F.cross_entropy(logits, batch.labels, reduction="none")
+        if not self.ranks:
+            loss = losses.sum() / candidates
+            return loss, {"loss": loss}
+        # Eq. 30 with the two classes weighed equally, plus the choice of the true reply.
+        losses = losses.view(batch.counts[1], -1)
+        loss = (losses[:, 0] + losses[:, 1:].mean(1)).sum() / (2 * examples)
+        margins = (logits[:, 1] - logits[:, 0]).view_as(losses)
+        ranking = -margins.log_softmax(1)[:, 0].sum() / examples
+        return loss + ranking, {"loss": loss + ranking, "ranking": ranking}
+
+    @torch.inference_mode()
+    def log_probs(self, examples: Sequence[Example], worker: Worker) -> Tensor:
+        """[candidates of all the examples, classes], on the CPU."""
+        self.eval().to(worker.device)
+        budget = _BATCH_TOKENS.get(worker.device.type, _DEFAULT_BATCH_TOKENS)
+        logits = [self(worker.move(pack(part))) for part in _up_to(budget, examples)]
+        return torch.cat(logits).log_softmax(1).cpu()
+
+    def save(self, folder: Path) -> None:
+        description = {
+            "classes": self.classes,
+            "lengths": asdict(self.lengths),
+            "ranks": self.ranks,
+        }
+        write_folder(folder, "classifier", self.backbone, self.added, description)
+
+    @classmethod
+    def load(cls, folder: Path) -> "Classifier":
+        backbone, added, description = read_folder(folder, "classifier")
+        lengths = ClassifierLengths(**description["lengths"])
+        classifier = cls(backbone, description["classes"], lengths, description["ranks"])
+        classifier.added.load_state_dict(added)
+        return classifier.eval()
+
+
+def _up_to(budget: int, examples: Sequence[Example]) -> Iterator[Sequence[Example]]:
+    start = tokens = 0
+    for end, example in enumerate(examples, 1):
+        tokens += len(example.context) + sum(map(len, example.candidates))
+        if tokens >= budget or end == len(examples):
+            yield examples[start:end]
+            start, tokens = end, 0

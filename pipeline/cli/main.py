@@ -1,0 +1,21 @@
+"""The `bipersona` command. Commands import what they need when called, so that help is quick."""
+
+import typer
+
+from ..errors import reporting_errors
+from . import running
+
+app = typer.Typer(
+    help="Train and evaluate dialogue models that stay true to both speakers' personas.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+
+for command in (running.use, running.run, running.show):
+    app.command()(command)
+
+
+def main() -> None:
+    with reporting_errors():
+        app()

@@ -1,0 +1,77 @@
+"""Commands that choose a preset, run it and show its results."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+Preset = Annotated[str, typer.Argument(help="A preset, such as demo or personachat-cpu.")]
+PresetOrCurrent = Annotated[
+    str | None, typer.Argument(help="A preset. Without one, params.yaml stays as it is.")
+]
+Data = Annotated[
+    Path | None, typer.Option(exists=True, help="Read the files from here, not from the network.")
+]
+Systems = Annotated[str, typer.Option(help="Only these systems, with commas between.")]
+Published = Annotated[
+    bool, typer.Option("--published", help="Take the settings of the run in metrics/PRESET.")
+]
+
+
+def use(
+    preset: Preset, data: Data = None, systems: Systems = "", published: Published = False
+) -> None:
+    """Write a preset into params.yaml."""
+    _configure(preset, data, systems, published)
+    print(f"params.yaml holds {preset}. `bipersona run` or `dvc repro` runs it.")
+
+
+def run(
+    preset: PresetOrCurrent = None,
+    data: Data = None,
+    systems: Systems = "",
+    published: Published = False,
+) -> None:
+    """Write a preset into params.yaml, reproduce it and show the results."""
+    from ..project.published import drop_other_generators, publish
+
+    _configure(preset, data, systems, published)
+    drop_other_generators()
+    # DVC runs stages on whichever python comes first on PATH.
+    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", "")])
+    repro = subprocess.run([sys.executable, "-m", "dvc", "repro"], env=os.environ | {"PATH": path})
+    if repro.returncode:
+        raise typer.Exit(repro.returncode)
+    publish()
+    show()
+
+
+def show(
+    preset: Annotated[str | None, typer.Argument(help="By default, the active one.")] = None,
+) -> None:
+    """Show a run's results and the path of its report."""
+    from rich.console import Console
+
+    from ..errors import InputError
+    from ..figures import read_figures
+    from ..project.params import PARAMS, look_up, read_yaml
+    from ..project.published import METRICS
+    from ..reporting.terminal import results_table
+
+    folder = METRICS / (preset or look_up(read_yaml(PARAMS), "preset"))
+    if not (folder / "summary.json").exists():
+        raise InputError(f"{folder} holds no results yet; `bipersona run` makes them")
+    is_synthetic = read_figures(folder / "details.json")["origin"] == "demo"
+    title = f"{folder.name} (synthetic corpus)" if is_synthetic else folder.name
+    table = results_table(read_figures(folder / "summary.json"), title)
+    Console(markup=False, width=max(120, Console().width)).print(table)
+    print(f"Report: {folder / 'report.md'}")
+
+
+def _configure(preset: str | None, data: Path | None, systems: str, published: bool) -> None:
+    from ..project import presets
+
+    presets.use(preset, data, systems.replace(",", " ").split(), published)

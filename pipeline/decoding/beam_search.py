@@ -1,0 +1,146 @@
+"""Diverse beam search (Vijayakumar et al., 2018) over a step function. It sees only token ids."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+
+from .settings import DecodingSettings
+
+# (tokens [live], slots [live], parents [contexts, beams]) -> logits [live, vocabulary].
+# A slot is context * beams + beam; parents gives the beam that each one continues.
+Step = Callable[[Tensor, Tensor, Tensor], Tensor]
+
+_NEVER = float("-inf")
+_BLOCK = 64
+
+
+class Hypothesis(NamedTuple):
+    tokens: list[int]  # with the end token, if it was reached
+    log_prob: float
+
+
+class _Beams(NamedTuple):
+    """Each is [contexts, groups, beams of a group, ...]."""
+
+    tokens: Tensor  # [..., max tokens], -1 where there is none
+    log_probs: Tensor  # the model's own; minus infinity for an empty place
+    ranks: Tensor  # what they compete by
+
+    def best(self, count: int) -> tuple["_Beams", Tensor]:
+        order = self.ranks.topk(count, 2).indices
+        tokens = self.tokens.take_along_dim(order[..., None], 2)
+        return _Beams(tokens, self.log_probs.gather(2, order), self.ranks.gather(2, order)), order
+
+
+def diverse_beam_search(
+    step: Step, contexts: int, boundary: int, settings: DecodingSettings, device: torch.device
+) -> list[list[Hypothesis]]:
+    """Each context's finished beams. `boundary` is the first input and the end token."""
+    size = settings.beams // settings.groups
+    shape = (contexts, settings.groups, size)
+    nothing = torch.full(shape, _NEVER, device=device)
+    tokens = torch.full((*shape, settings.max_tokens), -1, device=device)
+    finished = _Beams(tokens, nothing, nothing)
+    log_probs = nothing.clone()
+    log_probs[:, :, 0] = 0  # each group starts from one empty reply
+    last = torch.full(shape, boundary, device=device)
+    parents = torch.zeros(shape, dtype=torch.long, device=device)
+    group_starts = torch.arange(0, settings.beams, size, device=device)[:, None]
+
+    for length in range(1, settings.max_tokens + 1):
+        slots = log_probs.flatten().isfinite().nonzero()[:, 0]  # the step's one wait for the device
+        if not len(slots):
+            break
+        logits = step(last.flatten()[slots], slots, (parents + group_starts).flatten(1))
+        next_log_probs = logits.log_softmax(1, dtype=torch.float32)
+        _forbid(next_log_probs, tokens.flatten(0, 2)[slots, : length - 1], boundary, settings)
+        # Earlier groups penalise at most beams - size tokens, and one token is the end.
+        options = [
+            values.new_full((log_probs.numel(), values.shape[1]), fill)
+            .index_copy_(0, slots, values)
+            .unflatten(0, shape)
+            for values, fill in zip(
+                top_tokens(next_log_probs, settings.beams + 1), (_NEVER, -1), strict=True
+            )
+        ]
+        totals, ids, sources, ranks = _rank_groups(
+            log_probs[..., None] + options[0], options[1], boundary, settings.diversity
+        )
+        extended = tokens.take_along_dim(sources[..., None], 2)
+        extended[..., length - 1] = ids
+        ends = (ids == boundary) | (length == settings.max_tokens)
+
+        # As in transformers, a reply may end only from among its group's first `size` options.
+        ended = totals.masked_fill(~ends, _NEVER)[:, :, :size]
+        scale = length**settings.length_penalty
+        newly = (extended[:, :, :size], ended, ended / scale)
+        pool = _Beams(*(torch.cat(pair, 2) for pair in zip(finished, newly, strict=True)))
+        finished, _ = pool.best(size)
+
+        going_on = _Beams(extended, *(part.masked_fill(ends, _NEVER) for part in (totals, ranks)))
+        (tokens, log_probs, _), order = going_on.best(size)
+        last, parents = ids.gather(2, order), sources.gather(2, order)
+        is_done = log_probs.amax(2) / scale <= finished.ranks[:, :, -1]
+        log_probs = log_probs.masked_fill(is_done[..., None], _NEVER)
+
+    found = zip(
+        finished.tokens.flatten(1, 2).tolist(), finished.log_probs.flatten(1).tolist(), strict=True
+    )
+    return [
+        [
+            Hypothesis([token for token in sequence if token >= 0], log_prob)
+            for sequence, log_prob in zip(sequences, scores, strict=True)
+            if log_prob > _NEVER
+        ]
+        for sequences, scores in found
+    ]
+
+
+def _rank_groups(
+    totals: Tensor, ids: Tensor, boundary: int, diversity: float
+) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+    """Each group's best 2 * size options, given the tokens that earlier groups go on with.
+
+    From [contexts, groups, size, options] to [contexts, groups, 2 * size] of: log-probability,
+    token, the beam that it extends, and the penalised score.
+    """
+    _, groups, size, options = totals.shape
+    totals, ids = totals.flatten(2), ids.flatten(2)
+    taken, best = ids[:, 0, :0], []
+    for group in range(groups):
+        repeats = (ids[:, group, :, None] == taken[:, None]).sum(2)
+        best.append((totals[:, group] - diversity * repeats).topk(2 * size))
+        ranks, order = best[-1]
+        picked = ids[:, group].gather(1, order)
+        goes_on = (picked != boundary) & ranks.isfinite()
+        goes_on &= goes_on.cumsum(1) <= size
+        taken = torch.cat([taken, picked.masked_fill(~goes_on, -1)], 1)
+    ranks, order = (torch.stack(parts, 1) for parts in zip(*best, strict=True))
+    return totals.gather(2, order), ids.gather(2, order), order // options, ranks
+
+
+def _forbid(log_probs: Tensor, written: Tensor, boundary: int, settings: DecodingSettings) -> None:
+    """Rule out an early end and repeated n-grams. `written` is [beams, tokens so far]."""
+    if written.shape[1] < settings.min_tokens:
+        log_probs[:, boundary] = _NEVER
+    if 0 < (n := settings.no_repeat_ngram) <= written.shape[1]:
+        ngrams = written.unfold(1, n, 1)
+        would_repeat = (ngrams[:, :, :-1] == ngrams[:, -1:, 1:]).all(2)
+        log_probs.scatter_add_(1, ngrams[:, :, -1], torch.where(would_repeat, _NEVER, 0.0))
+
+
+def top_tokens(scores: Tensor, count: int) -> tuple[Tensor, Tensor]:
+    """`scores.topk(count)`, found among the `count` blocks with the highest maxima."""
+    vocabulary = scores.shape[1]
+    blocks = vocabulary // _BLOCK
+    if blocks <= 2 * count:
+        return scores.topk(min(count, vocabulary))
+    maxima = scores[:, : blocks * _BLOCK].unflatten(1, (blocks, _BLOCK)).amax(2)
+    starts = maxima.topk(count, sorted=False).indices * _BLOCK
+    inside = (starts[:, :, None] + torch.arange(_BLOCK, device=scores.device)).flatten(1)
+    tail = torch.arange(blocks * _BLOCK, vocabulary, device=scores.device)
+    shortlist = torch.cat([inside, tail.expand(len(scores), -1)], 1)
+    values, order = scores.gather(1, shortlist).topk(count)
+    return values, shortlist.gather(1, order)

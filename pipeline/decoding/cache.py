@@ -1,0 +1,85 @@
+"""The generator as a step function whose beams share their keys and values.
+
+A context's prefix is stored once for all its beams. New keys and values are appended and never
+reordered: a mask says which of them are each beam's ancestors.
+"""
+
+from typing import NamedTuple
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor
+
+from ..generator.batches import Batch
+from ..generator.model import Encoding, Generator, fusion_weights
+from ..modeling.attention import Heads, Memory, mix
+from ..modeling.packing import pad_spans
+from ..modeling.products import product
+from .settings import DecodingSettings
+
+
+class _Store(NamedTuple):
+    layers: list[tuple[Tensor, Tensor]]  # keys and values, [contexts, heads, places, head width]
+    visible: Tensor  # [contexts, 1, 1 or beams, places in use]
+
+
+def _gather(memory: Memory, spans: Tensor, room: int = 0) -> _Store:
+    """Each context's span of the memory, with room for more places after it."""
+    padded = pad_spans(spans.cpu().numpy())
+    places, is_real = (torch.from_numpy(part).to(spans.device) for part in padded)
+    contexts, used = places.shape
+
+    def laid_out(part: Tensor) -> Tensor:
+        store = part.new_empty(contexts, part.shape[1], used + room, part.shape[2])
+        gathered = part.index_select(0, places.flatten()).unflatten(0, places.shape)
+        store[:, :, :used] = gathered.transpose(1, 2)
+        return store
+
+    layers = [(laid_out(keys), laid_out(values)) for keys, values in memory]
+    return _Store(layers, is_real[:, None, None])
+
+
+class BeamCache:
+    def __init__(
+        self, generator: Generator, batch: Batch, encoding: Encoding, settings: DecodingSettings
+    ) -> None:
+        self._generator, self._beams = generator, settings.beams
+        self._positions = batch.replies.positions
+        views, room = batch.replies.views.unbind(1), settings.beams * settings.max_tokens
+        if encoding.presence_logits is None:  # one softmax over the prefix and the reply
+            own, self._views, self._weights = _gather(encoding.memory, views[0], room), [], None
+        else:
+            own = _gather(encoding.memory, torch.zeros_like(views[0]), room)
+            self._views = [_gather(encoding.memory, spans) for spans in views]
+            self._weights = fusion_weights(encoding.presence_logits)
+        self._own = own._replace(visible=own.visible.expand(-1, -1, settings.beams, -1))
+
+    def step(self, tokens: Tensor, slots: Tensor, parents: Tensor) -> Tensor:
+        contexts, beams = parents.shape
+        inherited = self._own.visible.take_along_dim(parents[:, None, :, None], 2)
+        itself = torch.eye(beams, dtype=torch.bool, device=parents.device)
+        visible = torch.cat([inherited, itself.expand(contexts, 1, -1, -1)], 3)
+        self._own = self._own._replace(visible=visible)
+        owners, used = slots // beams, visible.shape[3]
+
+        def by_context(live: Tensor) -> Tensor:
+            """[live, heads, width] to [contexts, heads, beams, width], zero for ended beams."""
+            if len(live) < contexts * beams:
+                live = live.new_zeros(contexts * beams, *live.shape[1:]).index_copy_(0, slots, live)
+            return live.unflatten(0, (contexts, beams)).transpose(1, 2)
+
+        def router(layer: int, heads: Heads) -> Tensor:
+            for store, new in zip(self._own.layers[layer], (heads.keys, heads.values), strict=True):
+                store[:, :, used - beams : used] = by_context(new)
+            queries, outputs = by_context(heads.queries), []
+            for layers, mask in (self._own, *self._views):
+                keys, values = (part[:, :, : mask.shape[3]] for part in layers[layer])
+                output = F.scaled_dot_product_attention(
+                    queries, keys, values, mask, scale=heads.scale
+                )
+                outputs.append(output.transpose(1, 2).flatten(0, 1).index_select(0, slots))
+            return outputs[0] if self._weights is None else mix(outputs, self._weights[owners])
+
+        states = self._generator.continue_replies(tokens, self._positions[owners], router)
+        self._positions = self._positions + 1
+        return product(states, self._generator.output_weight)

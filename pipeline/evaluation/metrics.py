@@ -1,0 +1,37 @@
+"""Metrics as functions of summed scores, so that a resample is one matrix product."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+
+from ..records import Language
+from .names import METRICS
+from .overlap import distinct
+
+_MEANS = ("f1", "bpacc", "entailed", "contradicted")
+_BLEU_EPSILON = 0.1  # nltk's smoothing method 1
+
+
+def from_sums(sums: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:
+    """Every metric whose columns are there. `replies` is the number of rows summed."""
+    metrics = {name: sums[name] / sums["replies"] for name in _MEANS if name in sums}
+    if "gold_log_prob" in sums:
+        metrics["ppl"] = np.exp(-sums["gold_log_prob"] / sums["gold_tokens"])
+    unigram = sums["unigram_matches"] / sums["unigrams"]
+    bigram = np.maximum(sums["bigram_matches"], _BLEU_EPSILON) / sums["bigrams"]
+    brevity = np.exp(np.minimum(0, 1 - sums["gold_length"] / np.maximum(sums["length"], 1)))
+    metrics["bleu2"] = brevity * np.sqrt(unigram * bigram)
+    return metrics
+
+
+def sums_by_dialogue(scores: pd.DataFrame) -> pd.DataFrame:
+    dialogues = scores["id"].str.rpartition(":")[0]
+    return scores.select_dtypes("number").assign(replies=1).groupby(dialogues).sum()
+
+
+def measure(scores: pd.DataFrame, language: Language) -> dict[str, float]:
+    """The metrics of one system's replies to one set."""
+    values = from_sums(sums_by_dialogue(scores).sum().to_dict())
+    metrics = {**values, "distinct": distinct(scores["reply"], language)}
+    return {name: float(metrics[name]) for name in METRICS if name in metrics}

@@ -1,0 +1,63 @@
+"""How much of a reply's wording the gold reply shares, as counts that can be summed."""
+
+import re
+import string
+from collections import Counter
+from collections.abc import Iterable
+from itertools import pairwise
+from typing import NamedTuple
+
+from ..records import Language
+
+_PUNCTUATION_TO_SPACES = str.maketrans(string.punctuation, " " * len(string.punctuation))
+_ARTICLES = re.compile(r"\b(a|an|the)\b")
+
+
+def tokens(text: str, language: Language) -> list[str]:
+    """English words or Chinese characters, in lower case and without punctuation."""
+    if language == "zh":
+        return [character for character in text.lower() if character.isalnum()]
+    return text.lower().translate(_PUNCTUATION_TO_SPACES).split()
+
+
+def f1(reply: str, gold: str, language: Language) -> float:
+    """Unigram F1; in English without articles, as ConvAI2 scores it."""
+    said, wanted = (tokens(text, language) for text in (reply, gold))
+    if language == "en":
+        said, wanted = (_ARTICLES.sub(" ", " ".join(words)).split() for words in (said, wanted))
+    shared = _shared(said, wanted)
+    return 2 * shared / (len(said) + len(wanted)) if shared else 0.0
+
+
+class BleuCounts(NamedTuple):
+    length: int
+    gold_length: int
+    unigram_matches: int
+    unigrams: int
+    bigram_matches: int
+    bigrams: int
+
+
+def bleu_counts(reply: str, gold: str, language: Language) -> BleuCounts:
+    said, wanted = tokens(reply, language), tokens(gold, language)
+    # nltk counts at least one n-gram for each reply.
+    return BleuCounts(
+        len(said),
+        len(wanted),
+        _shared(said, wanted),
+        max(1, len(said)),
+        _shared(pairwise(said), pairwise(wanted)),
+        max(1, len(said) - 1),
+    )
+
+
+def distinct(replies: Iterable[str], language: Language) -> float:
+    """Paper 1's eq. 38."""
+    words = [tokens(reply, language) for reply in replies]
+    unigrams = {word for reply in words for word in reply}
+    bigrams = {pair for reply in words for pair in pairwise(reply)}
+    return (len(unigrams) + len(bigrams)) / (2 * max(1, sum(map(len, words))))
+
+
+def _shared(first: Iterable[object], second: Iterable[object]) -> int:
+    return (Counter(first) & Counter(second)).total()

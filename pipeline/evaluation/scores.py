@@ -1,0 +1,65 @@
+"""Scores of single replies. They hold no corpus text, so they can be kept in git."""
+
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from ..errors import InputError
+from ..records import Exchange, Language, Reply
+from .overlap import bleu_counts, f1
+from .verdicts import is_contradicted, is_entailed
+
+FORMAT_VERSION = 1
+_DIGITS = 6
+
+
+def overlap_scores(reply: str, gold: str, language: Language) -> dict[str, float]:
+    return {"f1": f1(reply, gold, language), **bleu_counts(reply, gold, language)._asdict()}
+
+
+def score_replies(
+    replies: Iterable[Reply],
+    sets: Mapping[str, Sequence[Exchange]],
+    threshold: float,
+    language: Language,
+) -> pd.DataFrame:
+    """A row for each reply of each set."""
+    by_id = {reply.exchange: reply for reply in replies}
+    rows = []
+    for name, exchanges in sets.items():
+        for exchange in exchanges:
+            reply = by_id[exchange.id]
+            row: dict[str, Any] = {"set": name, "id": exchange.id, "reply": reply.text}
+            row |= overlap_scores(reply.text, exchange.reply.text, language)
+            if reply.gold_log_prob is not None:
+                row |= {"gold_log_prob": reply.gold_log_prob, "gold_tokens": reply.gold_length}
+            if reply.entailment is not None and reply.contradiction is not None:
+                judged = reply.entailment, reply.contradiction, threshold
+                row["bpacc"] = reply.mention
+                row["entailed"] = int(is_entailed(*judged))
+                row["contradicted"] = int(is_contradicted(*judged))
+            rows.append(row)
+    return pd.DataFrame(rows).round(_DIGITS)
+
+
+def write_scores(path: Path, scores: pd.DataFrame) -> None:
+    """JSON Lines: the format and the columns, then an array for each reply."""
+    header = {"format": FORMAT_VERSION, "columns": list(scores.columns)}
+    lines = [header, *scores.to_dict("split")["data"]]
+    text = "".join(
+        json.dumps(line, ensure_ascii=False, separators=(",", ":")) + "\n" for line in lines
+    )
+    path.write_text(text, "utf-8", newline="\n")
+
+
+def parse_scores(content: bytes, name: str) -> pd.DataFrame:
+    header, *rows = map(json.loads, content.splitlines())
+    if header["format"] != FORMAT_VERSION:
+        raise InputError(
+            f"{name}: scores of format {header['format']}, "
+            f"but this release reads format {FORMAT_VERSION}"
+        )
+    return pd.DataFrame(rows, columns=header["columns"])

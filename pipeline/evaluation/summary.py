@@ -1,0 +1,27 @@
+"""One system's figures on each test set: values for the summary, and the details beside it."""
+
+from typing import Any
+
+import pandas as pd
+
+from ..records import Language
+from .bootstrap import interval, resampled_metrics
+from .metrics import measure
+
+
+def summarise(
+    scores: pd.DataFrame, language: Language, resamples: int, seed: int
+) -> tuple[dict[str, Any], dict[str, Any]]:
+    """Values are means over the training seeds; `spread` is their standard deviation."""
+    values, details = {}, {}
+    for name, part in scores.groupby("set", sort=False):
+        by_seed = pd.DataFrame(measure(rows, language) for _, rows in part.groupby("seed"))
+        resampled = resampled_metrics(part, resamples, seed)
+        values[name] = by_seed.mean().to_dict()
+        details[name] = {
+            "n": part["id"].nunique(),
+            "mean_length": part["length"].mean(),
+            "intervals": {key: interval(resampled[key]) for key in by_seed if key in resampled},
+            "spread": by_seed.std().to_dict() if len(by_seed) > 1 else {},
+        }
+    return values, details

@@ -1,0 +1,79 @@
+"""Dialogues as token ids: the one input builder for training, scoring and decoding."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from ..modeling.codec import Codec
+from ..records import PRESENCES, Dialogue
+from .attributes import AttributeTable
+from .settings import Lengths
+
+
+class EncodedDialogue(NamedTuple):
+    """Profiles and turns each open with the boundary token, which also ends the turn before."""
+
+    profiles: list[list[int]]
+    attributes: list[list[int]]  # for each speaker, rows of the attribute table
+    has_sentences: list[bool]
+    turns: list[list[int]]
+    speakers: list[int]
+    presences: list[int]
+    replies: list[int]  # the turns to predict, in order
+    context_starts: list[int]  # for each turn, the first turn that it sees as a reply
+    negatives: list[list[int]]  # for each turn: index of a target, token to penalise there, ...
+
+    def stretches(self) -> Iterator[tuple[int, list[int]]]:
+        """Each first turn of a context, with the replies that share its encoding."""
+        for start in sorted({self.context_starts[reply] for reply in self.replies}):
+            yield start, [reply for reply in self.replies if self.context_starts[reply] == start]
+
+
+class InputBuilder:
+    def __init__(self, codec: Codec, lengths: Lengths, attributes: AttributeTable) -> None:
+        self.codec, self.lengths, self.attributes = codec, lengths, attributes
+        self.boundary = codec.turn_boundary()
+
+    def encode(
+        self, dialogues: Sequence[Dialogue], replies: Sequence[Sequence[int]] | None = None
+    ) -> list[EncodedDialogue]:
+        """`replies` lists each dialogue's turns to predict; by default all but the first."""
+        texts = []
+        for dialogue in dialogues:
+            texts += [profile.text for profile in dialogue.profiles]
+            texts += [turn.text for turn in dialogue.turns]
+        pieces = iter(self.codec.encode(texts))
+
+        def take(count: int, limit: int) -> list[list[int]]:
+            return [[self.boundary, *next(pieces)[:limit]] for _ in range(count)]
+
+        encoded = []
+        for index, dialogue in enumerate(dialogues):
+            profiles = take(2, self.lengths.profile)
+            turns = take(len(dialogue.turns), self.lengths.turn)
+            encoded.append(
+                EncodedDialogue(
+                    profiles=profiles,
+                    attributes=[self.attributes.rows(profile) for profile in dialogue.profiles],
+                    has_sentences=[bool(profile.sentences) for profile in dialogue.profiles],
+                    turns=turns,
+                    speakers=[turn.speaker for turn in dialogue.turns],
+                    presences=[PRESENCES.index(turn.presence or "none") for turn in dialogue.turns],
+                    replies=sorted(range(1, len(turns)) if replies is None else replies[index]),
+                    context_starts=_context_starts(list(map(len, turns)), self.lengths.context),
+                    negatives=[[] for _ in turns],
+                )
+            )
+        return encoded
+
+
+def _context_starts(sizes: Sequence[int], limit: int) -> list[int]:
+    """A full context drops to half its limit at once, so the next replies can share it again."""
+    starts, start, size = [], 0, 0
+    for turn, turn_size in enumerate(sizes):
+        if size > limit:
+            while size > limit // 2 and start < turn - 1:
+                size -= sizes[start]
+                start += 1
+        starts.append(start)
+        size += turn_size
+    return starts

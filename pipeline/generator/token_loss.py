@@ -1,0 +1,116 @@
+"""Likelihood and unlikelihood from hidden states, a slice of the logits at a time.
+
+The gradient is worked out while a slice is at hand, so the full logits never exist, and the
+unlikelihood term costs one gather and one scatter.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from ..modeling.products import product, transposed_product
+
+_SLICE_LOGITS = {"cuda": 2**28}
+_DEFAULT_SLICE_LOGITS = 2**25
+_MIN_COMPLEMENT = 1e-5  # bounds log(1 - p) and its gradient as p nears 1
+
+
+def _slices(states: Tensor, vocabulary: int) -> Iterator[slice]:
+    budget = _SLICE_LOGITS.get(states.device.type, _DEFAULT_SLICE_LOGITS)
+    count = -(-len(states) * vocabulary // budget)
+    size = -(-len(states) // count)
+    return (slice(start, start + size) for start in range(0, len(states), size))
+
+
+def _log_probs(states: Tensor, output_weight: Tensor) -> Tensor:
+    return product(states, output_weight).log_softmax(1, dtype=torch.float32)
+
+
+@torch.no_grad()
+def target_log_probs(states: Tensor, output_weight: Tensor, targets: Tensor) -> Tensor:
+    return torch.cat(
+        [
+            _log_probs(states[rows], output_weight).gather(1, targets[rows, None])[:, 0]
+            for rows in _slices(states, len(output_weight))
+        ]
+    )
+
+
+def token_loss(
+    states: Tensor,
+    output_weight: Tensor,
+    targets: Tensor,
+    weights: Tensor,
+    negatives: Tensor,
+    unlikelihood_weight: float,
+) -> tuple[Tensor, Tensor, Tensor]:
+    """The weighted sum of both losses, and for each target, with no gradient, each loss.
+
+    `negatives` is [negatives, 2]: the index of a target, and a token to penalise there.
+    """
+    return _TokenLoss.apply(
+        states,
+        output_weight,
+        targets,
+        weights,
+        negatives,
+        unlikelihood_weight,
+        torch.is_grad_enabled(),
+    )
+
+
+class _TokenLoss(torch.autograd.Function):
+    @staticmethod
+    def forward(
+        ctx: Any,
+        states: Tensor,
+        output_weight: Tensor,
+        targets: Tensor,
+        weights: Tensor,
+        negatives: Tensor,
+        unlikelihood_weight: float,
+        with_gradient: bool,
+    ) -> tuple[Tensor, Tensor, Tensor]:
+        likelihood, unlikelihood = torch.zeros_like(weights), torch.zeros_like(weights)
+        state_gradient = torch.empty_like(states)
+        weight_gradient: Tensor | None = None
+        negative_rows, negative_ids = negatives.unbind(1)
+        for rows in _slices(states, len(output_weight)):
+            log_probs = _log_probs(states[rows], output_weight)
+            gold = targets[rows, None]
+            likelihood[rows] = -log_probs.gather(1, gold)[:, 0]
+
+            # Negatives of other slices are masked, not removed: no shape waits for the device.
+            local_rows = (negative_rows - rows.start).clamp(0, len(log_probs) - 1)
+            in_slice = local_rows + rows.start == negative_rows
+            negative_log_probs = log_probs[local_rows, negative_ids]
+            complements = (-negative_log_probs.expm1()).clamp(min=_MIN_COMPLEMENT)
+            unlikelihood[rows].index_add_(0, local_rows, -complements.log() * in_slice)
+            if not with_gradient:
+                continue
+
+            # With r = p / (1 - p) for each negative, the logits' gradient is
+            # p * (1 - sum of r), less 1 at the gold token, plus r at each negative.
+            row_weights = weights[rows]
+            odds = negative_log_probs.exp() / complements * in_slice
+            pushes = odds * unlikelihood_weight * row_weights[local_rows]
+            gradient = log_probs.exp_()
+            gradient *= row_weights.index_add(0, local_rows, -pushes)[:, None]
+            gradient.scatter_add_(1, gold, -row_weights[:, None])
+            gradient.view(-1).index_add_(0, local_rows * gradient.shape[1] + negative_ids, pushes)
+            state_gradient[rows] = product(gradient, output_weight.T)
+            part = transposed_product(gradient, states[rows]).float()
+            weight_gradient = part if weight_gradient is None else weight_gradient.add_(part)
+
+        ctx.gradients = state_gradient, weight_gradient
+        ctx.mark_non_differentiable(likelihood, unlikelihood)
+        total = (weights * (likelihood + unlikelihood_weight * unlikelihood)).sum()
+        return total, likelihood, unlikelihood
+
+    @staticmethod
+    def backward(ctx: Any, scale: Tensor, *_: Tensor) -> tuple[Tensor | None, ...]:
+        state_gradient, weight_gradient = ctx.gradients
+        del ctx.gradients  # as their only owner, autograd can keep them without a copy
+        return state_gradient.mul_(scale), weight_gradient.mul_(scale), *[None] * 5

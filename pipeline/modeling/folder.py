@@ -1,0 +1,40 @@
+"""Model folders: a transformers checkpoint, its tokenizer, and what we add to both."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from safetensors.torch import load_file, save_file
+from tokenizers import Tokenizer
+from torch import nn
+
+from ..errors import InputError
+from .backbone import Backbone, Kind
+from .codec import Codec
+
+FORMAT_VERSION = 1
+_DESCRIPTION, _TOKENIZER, _ADDED_WEIGHTS = "bipersona.json", "tokenizer.json", "added.safetensors"
+
+
+def write_folder(
+    folder: Path, kind: Kind, backbone: Backbone, added: nn.Module, description: dict[str, Any]
+) -> None:
+    backbone.model.save_pretrained(folder)
+    backbone.codec.tokenizer.save(str(folder / _TOKENIZER))
+    save_file(added.state_dict(), folder / _ADDED_WEIGHTS)
+    text = json.dumps({"format": FORMAT_VERSION, "kind": kind, **description}, indent=2)
+    (folder / _DESCRIPTION).write_text(text + "\n")
+
+
+def read_folder(folder: Path, kind: Kind) -> tuple[Backbone, dict[str, Any], dict[str, Any]]:
+    """The backbone, the added weights and the description."""
+    if not (folder / _DESCRIPTION).is_file():
+        raise InputError(f"{folder} is not a model folder: it has no {_DESCRIPTION}")
+    description = json.loads((folder / _DESCRIPTION).read_bytes())
+    if (description["kind"], description["format"]) != (kind, FORMAT_VERSION):
+        raise InputError(
+            f"{folder} holds a {description['kind']} of format {description['format']}, "
+            f"where a {kind} of format {FORMAT_VERSION} is needed"
+        )
+    codec = Codec(Tokenizer.from_file(str(folder / _TOKENIZER)))
+    return Backbone.read(folder, kind, codec), load_file(folder / _ADDED_WEIGHTS), description

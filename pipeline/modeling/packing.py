@@ -1,0 +1,133 @@
+"""Segments of tokens laid end to end in one row, and the routes that attention takes among them.
+
+Linear layers see the row as it is, with no padding. Only attention pads, and only among blocks of
+about one size.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+
+    @property
+    def size(self) -> int:
+        return self.end - self.start
+
+
+class Tokens(NamedTuple):
+    ids: Tensor  # [tokens]
+    positions: Tensor  # [tokens]
+    marks: Tensor  # [tokens]: whose token this is; each model embeds it in its own way
+
+
+class Row:
+    """Collects segments, and tells where each one lands."""
+
+    def __init__(self) -> None:
+        self.ids: list[int] = []
+        self.positions: list[int] = []
+        self.marks: list[int] = []
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def add(self, ids: Sequence[int], position: int, marks: int | Sequence[int]) -> Span:
+        start = len(self.ids)
+        self.ids += ids
+        self.positions += range(position, position + len(ids))
+        self.marks += [marks] * len(ids) if isinstance(marks, int) else marks
+        return Span(start, len(self.ids))
+
+    def tokens(self) -> Tokens:
+        return Tokens(*map(indices, (self.ids, self.positions, self.marks)))
+
+
+def indices(values: Sequence[object]) -> Tensor:
+    return torch.from_numpy(np.array(values, dtype=np.int64))  # much quicker than torch.tensor
+
+
+class Block(NamedTuple):
+    """Queries, and the only keys that they can see."""
+
+    queries: Span
+    keys: Span
+
+
+class Bucket(NamedTuple):
+    """Blocks padded to one size."""
+
+    blocks: int
+    queries: int
+    keys: int
+    mask: Tensor | None  # [blocks, 1, queries or 1, keys]; True where a query sees a key
+
+
+class Route(NamedTuple):
+    buckets: list[Bucket]
+    queries: Tensor  # the row's index of every padded query, bucket after bucket
+    keys: Tensor  # the same for keys
+    unpadded: Tensor  # [tokens]: where each token's output lies among the padded queries
+    is_causal: bool
+
+
+def causal_route(segments: Sequence[Span]) -> Route:
+    """Each token sees its own segment up to itself."""
+    return route([Block(segment, segment) for segment in segments], is_causal=True)
+
+
+def route(
+    blocks: Sequence[Block], windows: Sequence[np.ndarray] = (), is_causal: bool = False
+) -> Route:
+    """Plan attention for blocks whose queries cover the row once.
+
+    Each of `windows` is [tokens, 2] and gives every query a span of keys. With any given, a query
+    sees just those keys of its block that lie in one of its spans.
+    """
+    by_size: defaultdict[int, list[Block]] = defaultdict(list)
+    for block in blocks:
+        by_size[int(math.log2(block.queries.size * block.keys.size))].append(block)
+
+    buckets, query_parts, key_parts = [], [], []
+    unpadded = np.empty(sum(block.queries.size for block in blocks), dtype=np.int64)
+    offset = 0
+    for members in by_size.values():
+        queries, is_query = pad_spans(np.array([block.queries for block in members]))
+        keys, is_key = pad_spans(np.array([block.keys for block in members]))
+        mask = is_key[:, None]
+        if windows:
+            seen = keys[:, None]
+            inside = [(w[queries, :1] <= seen) & (seen < w[queries, 1:]) for w in windows]
+            mask = mask & np.logical_or.reduce(inside)
+        # Causal padding lies after every real query, and no mask lets the fastest kernels run.
+        needed = None if is_causal or mask.all() else torch.from_numpy(mask[:, None])
+        buckets.append(Bucket(len(members), queries.shape[1], keys.shape[1], needed))
+        unpadded[queries[is_query]] = offset + np.flatnonzero(is_query)
+        offset += queries.size
+        query_parts.append(queries.ravel())
+        key_parts.append(keys.ravel())
+    orders = np.concatenate(query_parts), np.concatenate(key_parts), unpadded
+    query_order, key_order, output_order = map(torch.from_numpy, orders)
+    return Route(buckets, query_order, key_order, output_order, is_causal)
+
+
+def pad_spans(spans: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """[spans, 2] to [spans, longest] indices, padded with each span's last, and which are real."""
+    starts, ends = spans[:, :1], spans[:, 1:]
+    unclipped = starts + np.arange((ends - starts).max())
+    return np.minimum(unclipped, ends - 1), unclipped < ends
+
+
+def span_means(states: Tensor, spans: Tensor) -> Tensor:
+    """[tokens, width] and [spans, 2] to [spans, width]."""
+    places = torch.arange(len(states), device=states.device)
+    inside = (spans[:, :1] <= places) & (places < spans[:, 1:])
+    return inside.to(states.dtype) @ states / (spans[:, 1:] - spans[:, :1])

@@ -1,0 +1,75 @@
+"""Matrix products through oneDNN, which on a CPU can be twice as fast as torch's default."""
+
+import platform
+from typing import Any
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor, nn
+from transformers.pytorch_utils import Conv1D
+
+_HAS_ONEDNN = torch.backends.mkldnn.is_available() and platform.machine() in ("x86_64", "AMD64")
+
+
+def _suits_onednn(inputs: Tensor) -> bool:
+    return (
+        _HAS_ONEDNN
+        and inputs.is_cpu
+        and inputs.dtype == torch.float32
+        and not torch.is_autocast_enabled("cpu")
+    )
+
+
+def product(inputs: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
+    """`F.linear` without a gradient. The weight may be a transposed view at no cost."""
+    if _suits_onednn(inputs):
+        return torch.ops.mkldnn._linear_pointwise(inputs, weight, bias, "none", [], "")
+    return F.linear(inputs, weight, bias)
+
+
+def transposed_product(left: Tensor, right: Tensor) -> Tensor:
+    """`left.T @ right` without a gradient: [rows, a] and [rows, b] give [a, b]."""
+    if _suits_onednn(left):
+        # With a third dimension torch transposes on all threads.
+        return product(left.T[None].contiguous()[0], right.T)
+    return left.T @ right
+
+
+class _Linear(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx: Any, inputs: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
+        ctx.save_for_backward(inputs, weight)
+        return product(inputs, weight, bias)
+
+    @staticmethod
+    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, Tensor, Tensor | None]:
+        inputs, weight = ctx.saved_tensors
+        rows, gradient_rows = inputs.flatten(0, -2), gradient.flatten(0, -2).contiguous()
+        # In the weight's own layout, or autograd would copy it.
+        if weight.is_contiguous():
+            weight_gradient = transposed_product(gradient_rows, rows)
+        else:
+            weight_gradient = transposed_product(rows.contiguous(), gradient_rows).T
+        bias_gradient = gradient_rows.sum(0) if ctx.needs_input_grad[2] else None
+        return product(gradient_rows, weight.T).view_as(inputs), weight_gradient, bias_gradient
+
+
+class Projection(nn.Module):
+    """Takes the place of a linear layer, and keeps its parameters and their names."""
+
+    def __init__(self, layer: nn.Linear | Conv1D) -> None:
+        super().__init__()
+        self.weight, self.bias = layer.weight, layer.bias
+        self.is_transposed = isinstance(layer, Conv1D)  # GPT-2 stores [inputs, outputs]
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        weight = self.weight.T if self.is_transposed else self.weight
+        linear = _Linear.apply if _suits_onednn(inputs) else F.linear
+        return linear(inputs, weight, self.bias)
+
+
+def use_fast_products(model: nn.Module) -> None:
+    for parent in list(model.modules()):
+        for name, child in parent.named_children():
+            if isinstance(child, nn.Linear | Conv1D):
+                setattr(parent, name, Projection(child))

@@ -1,0 +1,53 @@
+"""Which transformer a model starts from, and where it runs."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from ..checks import require_positive
+
+SCRATCH = "scratch"
+Precision = Literal["auto", "float32", "bfloat16"]
+
+
+@dataclass(frozen=True)
+class Shape:
+    """The size of a model that trains from scratch."""
+
+    layers: int
+    width: int
+    heads: int
+    vocabulary: int
+
+    def __post_init__(self) -> None:
+        require_positive(self, "layers", "width", "heads", "vocabulary")
+        if self.width % self.heads:
+            raise ValueError(f"heads ({self.heads}) must divide width ({self.width})")
+
+
+@dataclass(frozen=True)
+class BackboneSettings:
+    name: str  # "scratch", or a model on the Hugging Face hub
+    commit: str | None = None
+    shape: Shape | None = None
+
+    def __post_init__(self) -> None:
+        if self.name == SCRATCH:
+            if self.shape is None:
+                raise ValueError(f"shape is needed when name is {SCRATCH}")
+        elif not re.fullmatch("[0-9a-f]{40}", self.commit or ""):
+            # A branch can move, and DVC would not notice.
+            raise ValueError(f"commit must be the 40-digit hub commit of {self.name}")
+
+
+@dataclass(frozen=True)
+class ComputeSettings:
+    device: Literal["auto", "cpu", "cuda", "mps"] = "auto"
+    processes: int = 1  # on each host
+    hosts: int = 1
+    rendezvous: str = ""  # host:port of the first host
+
+    def __post_init__(self) -> None:
+        require_positive(self, "processes", "hosts")
+        if self.hosts > 1 and not re.fullmatch(r".+:\d+", self.rendezvous):
+            raise ValueError("rendezvous must be the first host's host:port when hosts is above 1")

@@ -1,0 +1,43 @@
+"""The `sources` section of `params.yaml`: where each of a run's files comes from."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from ..corpus.sources import Source
+from ..demo.settings import DemoSettings
+
+LOCAL = Path("data/local")  # links to the user's files, so that no local path reaches the lock
+
+# Each role, and the folder of the fetch stage's outputs that holds it.
+ROLES = {
+    "train": "corpus",
+    "dev": "corpus",
+    "test": "corpus",
+    "test_biased": "corpus",
+    "conceptnet": "conceptnet",
+    "judge_train": "judge",
+    "judge_test": "judge",
+}
+_REQUIRED = ("train", "conceptnet", "judge_train", "judge_test")
+
+
+@dataclass(frozen=True)
+class SourceSettings:
+    origin: Literal["demo", "official", "local"]
+    demo: DemoSettings
+    files: dict[str, Source]
+
+    def __post_init__(self) -> None:
+        for role, source in self.files.items():
+            if role not in ROLES:
+                raise ValueError(f"files.{role} is not one of {', '.join(ROLES)}")
+            if Path(source.path).is_absolute() or ".." in Path(source.path).parts:
+                raise ValueError(f"files.{role}.path must lie inside the data folder")
+        if self.origin != "demo" and (missing := set(_REQUIRED) - set(self.files)):
+            raise ValueError(f"files must name {', '.join(sorted(missing))}")
+
+
+def fetched(folder: Path) -> dict[str, Path]:
+    """The files in one of the fetch stage's folders, by role."""
+    return {role: next((folder / role).iterdir()) for role in ROLES if (folder / role).is_dir()}

@@ -1,0 +1,62 @@
+"""Each preset's last whole run keeps its params and lock beside its metrics.
+
+The root lock then holds the active preset alone, since DVC slows with every entry in it.
+"""
+
+import shutil
+from pathlib import Path
+from typing import Any
+
+from ruamel.yaml import YAML
+
+from ..errors import InputError
+from .guard import remove
+from .params import PARAMS, read_yaml
+
+LOCK = Path("dvc.lock")
+METRICS = Path("metrics")
+
+# Folders with an entry for each trained generator, named as its stages are.
+_PER_GENERATOR = ("data/{}/replies", "data/{}/measured", "metrics/{}/curves/generators")
+
+
+def published_params(preset: str) -> Any:
+    path = METRICS / preset / PARAMS.name
+    if not path.exists():
+        raise InputError(f"preset {preset} has no published run: {path} is missing")
+    return read_yaml(path, keep_comments=True)
+
+
+def restore_lock(preset: str) -> None:
+    if (stored := METRICS / preset / LOCK.name).exists():
+        shutil.copyfile(stored, LOCK)
+    else:
+        LOCK.unlink(missing_ok=True)
+
+
+def _generators(params: Any) -> set[str]:
+    return {
+        f"{name}-{seed}" for name in params["run"]["systems"] for seed in params["run"]["seeds"]
+    }
+
+
+def drop_other_generators() -> None:
+    """Outputs of systems that no longer run would enter the hash of the folders that hold them."""
+    params = read_yaml(PARAMS)
+    wanted = _generators(params) | {"human"}
+    for folder in _PER_GENERATOR:
+        for path in Path(folder.format(params["preset"])).glob("*"):
+            if path.stem not in wanted:
+                remove(path)  # DVC's cache still has it
+
+
+def publish() -> None:
+    """Prune the lock, which DVC never does, and copy it and the params beside the metrics."""
+    params, lock = read_yaml(PARAMS), read_yaml(LOCK, keep_comments=True)
+    wanted = {"", *_generators(params), *params["run"]["systems"]}
+    if stale := [name for name in lock["stages"] if name.partition("@")[2] not in wanted]:
+        for name in stale:
+            del lock["stages"][name]
+        YAML().dump(lock, LOCK)
+    for file in (PARAMS, LOCK):
+        shutil.copyfile(file, METRICS / params["preset"] / file.name)

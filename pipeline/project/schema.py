@@ -1,0 +1,71 @@
+"""Every section of `params.yaml`, so that a mistake shows before the first stage and not the last."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from ..classifiers.settings import ClassifierSettings
+from ..corpus.settings import FilterSettings
+from ..decoding.settings import DecodingSettings
+from ..errors import InputError
+from ..evaluation.settings import MetricSettings, SelectionSettings, SetSettings
+from ..generator.settings import Architecture, GeneratorSettings
+from ..lexicon.settings import ConceptNetSettings, Word2VecSettings
+from ..modeling.settings import ComputeSettings
+from ..presence.settings import LabelSettings
+from ..records import Language
+from .origins import SourceSettings
+from .params import PARAMS, refuse_unknown, setting, suggestion
+from .systems import RunSettings, System, require_name
+
+
+@dataclass(frozen=True)
+class _Classifiers:
+    persona: ClassifierSettings
+    relevance: ClassifierSettings
+    judge: ClassifierSettings
+
+
+SECTIONS: dict[str, Any] = {
+    "preset": str,
+    "language": Language,
+    "seed": int,
+    "run": RunSettings,
+    "compute": ComputeSettings,
+    "sources": SourceSettings,
+    "filter": FilterSettings,
+    "label": LabelSettings,
+    "sets": SetSettings,
+    "word2vec": Word2VecSettings,
+    "conceptnet": ConceptNetSettings,
+    "classifiers": _Classifiers,
+    "generator": GeneratorSettings,
+    "systems": dict[str, System],
+    "decoding": DecodingSettings,
+    "selection": SelectionSettings,
+    "metrics": MetricSettings,
+}
+
+
+def check_params(params: Any) -> None:
+    refuse_unknown(params, SECTIONS)
+    sections = {key: setting(params, key, kind) for key, kind in SECTIONS.items()}
+    systems: dict[str, System] = sections["systems"]
+    for name in sections["run"].systems:
+        if name not in systems:
+            raise InputError(
+                f"{PARAMS}: run.systems: {name} is not a row of systems{suggestion(name, systems)}"
+            )
+    variants = [variant for system in systems.values() for variant in system.variants]
+    for name in (sections["preset"], *systems, *variants):
+        try:
+            require_name(name)
+        except ValueError as error:
+            raise InputError(f"{PARAMS}: {error}") from None
+        if [*systems, *variants].count(name) > 1:
+            raise InputError(f"{PARAMS}: systems: two rows are named {name}")
+    for name, system in systems.items():
+        architecture = setting(params, f"systems.{name}.model", Architecture)
+        if bool(architecture.unlikelihood_weight) != (system.negatives != "none"):
+            raise InputError(
+                f"{PARAMS}: systems.{name}: negatives and model.unlikelihood_weight go together"
+            )

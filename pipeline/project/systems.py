@@ -1,0 +1,60 @@
+"""The rows of `systems` in `params.yaml`, and the choice among them in `run`."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from ..records import Presence
+
+HUMAN = "human"
+NegativeSource = Literal["none", "word2vec", "conceptnet"]
+
+
+def require_name(name: str) -> None:
+    # Names become paths, stage names and words of a command.
+    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]*", name) or name == HUMAN:
+        raise ValueError(
+            f"{name!r} cannot be a name: use letters, digits, _ and -, and not {HUMAN}"
+        )
+
+
+@dataclass(frozen=True)
+class RunSettings:
+    systems: tuple[str, ...]
+    seeds: tuple[int, ...]
+
+    def __post_init__(self) -> None:
+        for key, values in (("systems", self.systems), ("seeds", self.seeds)):
+            if not values or len(set(values)) < len(values):
+                raise ValueError(f"{key} must list at least one value, and none twice")
+        if min(self.seeds) < 0:
+            raise ValueError("seeds must be 0 or more")
+        for name in self.systems:
+            require_name(name)
+
+
+@dataclass(frozen=True)
+class Variant:
+    """A system that reuses another's trained model."""
+
+    run: bool
+    force: Presence | None = None  # decode with this presence's weight at 1
+    cmim: bool | None = None  # None: as the system that it varies
+
+
+@dataclass(frozen=True)
+class System:
+    model: dict[str, Any]  # an `Architecture`, which only training needs to know
+    negatives: NegativeSource
+    cmim: bool
+    variants: dict[str, Variant] = field(default_factory=dict)
+
+
+def running_rows(name: str, variants: dict[str, Variant]) -> dict[str, Variant]:
+    """A system's own row, and those of its variants that are switched on."""
+    return {name: Variant(run=True)} | {key: row for key, row in variants.items() if row.run}
+
+
+def candidates_name(row: Variant) -> str:
+    """Rows that force the same presence share their candidates."""
+    return f"{row.force or 'unforced'}.parquet"

@@ -1,0 +1,20 @@
+"""Samples that depend on a seed and on what is sampled, but not on its order or neighbours."""
+
+import heapq
+from collections.abc import Callable, Iterable
+from hashlib import blake2b
+from typing import TypeVar
+
+Item = TypeVar("Item")
+
+
+def lottery_number(name: str, seed: int | str) -> float:
+    """Uniform from 0 to 1, and the same in every process."""
+    return int.from_bytes(blake2b(f"{seed}/{name}".encode(), digest_size=6).digest()) / 2**48
+
+
+def sample(
+    items: Iterable[Item], count: int, seed: int | str, name: Callable[[Item], str]
+) -> list[Item]:
+    """Up to `count` items, streaming. Removing an item from the source changes at most one."""
+    return heapq.nsmallest(count, items, key=lambda item: lottery_number(name(item), seed))

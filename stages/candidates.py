@@ -1,0 +1,25 @@
+"""Search for candidate replies with one generator, and score the gold replies with it."""
+
+from pipeline.decoding.settings import DecodingSettings
+from pipeline.decoding.shards import generate_in_parts
+from pipeline.generator.model import Generator
+from pipeline.modeling.devices import Worker
+from pipeline.project.stage import Stage
+from pipeline.project.systems import candidates_name
+from pipeline.sets import DECODED_SETS, read_sets, union
+from pipeline.tables import GENERATIONS, write_records
+
+from .compute import device
+from .rows import rows
+
+
+def run(stage: Stage) -> None:
+    settings, worker = stage.setting("decoding", DecodingSettings), Worker.start(device(stage))
+    generator = Generator.load(stage.input("generators"))
+    exchanges = union(read_sets(stage.input("sets"), DECODED_SETS))
+    for name in {candidates_name(row): row.force for row in rows(stage).values()}:
+        parts = stage.work / name
+        parts.mkdir(exist_ok=True)
+        generations = generate_in_parts(generator, exchanges, settings, parts, worker)
+        if worker.leads:
+            write_records(stage.output_folder("candidates") / name, GENERATIONS, generations)

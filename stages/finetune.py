@@ -1,0 +1,33 @@
+"""Train one system's generator with one seed."""
+
+from functools import partial
+
+from pipeline.generator.fine_tuning import fine_tune, start_generator
+from pipeline.generator.settings import Architecture, GeneratorSettings
+from pipeline.lexicon.negative_table import negative_sets, read_table
+from pipeline.lexicon.words import find_words
+from pipeline.modeling.devices import Worker
+from pipeline.project.stage import Stage
+from pipeline.records import Language
+from pipeline.tables import dialogues_in
+from pipeline.training.curves import write_curve
+from pipeline.training.loop import Run
+
+from .compute import device
+
+
+def run(stage: Stage) -> None:
+    system, seed = stage.item["system"], int(stage.item["seed"])
+    settings = stage.setting("generator", GeneratorSettings)
+    architecture = stage.setting(f"systems.{system}.model", Architecture)
+    train, dev = (dialogues_in(stage.input(f"{split}.parquet")) for split in ("train", "dev"))
+    negatives = negative_sets(read_table(stage.input("by_system")))
+    words_of = partial(find_words, language=stage.setting("language", Language))
+
+    worker = Worker.start(device(stage))
+    generator = start_generator(train, settings.backbone, architecture, settings.lengths, seed)
+    training = Run(system, settings.training, seed, stage.work, worker)
+    curve = fine_tune(generator, train, dev, negatives, words_of, training)
+    if worker.leads:
+        generator.save(stage.output_folder(stage.key))
+        write_curve(stage.output("curves"), curve)

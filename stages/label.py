@@ -1,0 +1,13 @@
+"""Label each turn with the profile that it mentions."""
+
+from pipeline.presence.labelling import label_corpus
+from pipeline.presence.settings import LabelSettings
+from pipeline.project.stage import Stage
+from pipeline.records import Language
+
+
+def run(stage: Stage) -> None:
+    folder = stage.input("filtered")
+    files = {name: folder / f"{name}.parquet" for name in ("train", "dev", "test", "test_biased")}
+    language, settings = stage.setting("language", Language), stage.setting("label", LabelSettings)
+    label_corpus(files, language, settings, stage.output_folder("labelled"))
