@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import Any, BinaryIO, NamedTuple
 
 import msgspec
 import numpy as np
-from isal import igzip_threaded
-from isal.igzip_lib import IsalError
+from isal import igzip_threaded, isal_zlib
 
 from ..errors import InputError
 from ..records import Language
@@ -18,6 +17,7 @@ _RELATION_URIS = {f"/r/{name}".encode(): name for name in RELATIONS}
 _ROW_SEPARATORS = np.frombuffer(b"\t\t\t\t\n", np.uint8)
 _PREFIX_BYTES = len("/c/en/")
 _BLOCK_BYTES = 1 << 20
+_READ_ERRORS: tuple[Any, ...] = (OSError, EOFError, isal_zlib.error)  # isal mistypes its error
 
 
 class Assertion(NamedTuple):
@@ -49,7 +49,7 @@ def read_assertions(path: Path, language: Language) -> Iterator[Assertion]:
                     except ValueError as error:
                         raise InputError(f"{path}:{lines_before + index + 1}: {error}") from error
                 lines_before += line_count
-    except (OSError, EOFError, IsalError) as error:
+    except _READ_ERRORS as error:
         raise InputError(f"{path}: cannot be read past line {lines_before}: {error}") from error
 
 
@@ -93,6 +93,8 @@ def _parse(row: bytes, prefix: bytes) -> Assertion | None:
         raise ValueError(f"expected a relation such as /r/IsA, found {relation.decode()!r}")
     if not (relation in _RELATION_URIS and start.startswith(prefix) and end.startswith(prefix)):
         return None
+    if details.startswith(b'"'):  # as pandas and spreadsheets save the column
+        details = details.strip()[1:-1].replace(b'""', b'"')
     try:
         weight = _decode_details(details).weight
     except msgspec.DecodeError as error:

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from ..checks import require_non_negative, require_positive
+
 
 @dataclass(frozen=True)
 class Word2VecSettings:
@@ -13,9 +15,7 @@ class Word2VecSettings:
     epochs: int = 30
 
     def __post_init__(self) -> None:
-        for name in ("neighbours", "dimensions", "window", "min_count", "epochs"):
-            if (value := getattr(self, name)) < 1:
-                raise ValueError(f"{name} must be at least 1, not {value}")
+        require_positive(self, "neighbours", "dimensions", "window", "min_count", "epochs")
         if not -1 <= self.min_similarity <= 1:
             raise ValueError(f"min_similarity must be from -1 to 1, not {self.min_similarity}")
 
@@ -25,7 +25,4 @@ class ConceptNetSettings:
     min_antonym_weight: float = 1.0  # lighter edges are mostly noise from a guessing game
 
     def __post_init__(self) -> None:
-        if not self.min_antonym_weight >= 0:
-            raise ValueError(
-                f"min_antonym_weight must be at least 0, not {self.min_antonym_weight}"
-            )
+        require_non_negative(self, "min_antonym_weight")

@@ -16,29 +16,45 @@ _FORMS_OF_ADDRESS = {
     ("zh", "male"): "帅哥 兄弟 哥们 大哥 老兄 老哥 小哥 小哥哥 小伙子 先生",
     ("zh", "female"): "美女 妹子 妹纸 姑娘 小姑娘 小姐 小姐姐 大姐",
 }
+# Chinese speakers also call themselves by these, in place of "我".
+_NAMES_FOR_ONESELF = {
+    ("zh", "male"): "哥 老子 老夫",
+    ("zh", "female"): "姐 老娘 本姑娘 本宫",
+}
 # What says that someone is something: "i am a woman", "as a woman", "我也是个女生".
 _COPULAS = {"am", "i'm", "im", "are", "you're", "youre", "be", "being", "as", "was", "were"}
-_CHINESE_COPULAS = ("是", "作为", "身为", "一个", "我", "你")
-_COPULA_REACH = 4  # words, as in "are you a young woman"
-_POSSESSIVES = {"my", "your", "his", "her", "our", "their", "的"}
+_CHINESE_COPULAS = ("是", "作为", "身为", "一个")
+_COPULA_REACH = 5  # words, as in "you are a very nice young woman"
+_POSSESSIVES = {"my", "your", "his", "her", "our", "their", "的", "我", "你", "他", "她"}
+# "You are talking to a woman" describes the one whom the pronoun does not name.
+_VERBS_OF_ADDRESS = {"talking", "speaking", "chatting"}
 
 
 def gender_words(gender: str, language: Language) -> list[str]:
-    key = (language, gender)
-    return f"{_NOUNS.get(key, '')} {_FORMS_OF_ADDRESS.get(key, '')}".split()
+    return _listed(gender, language, _NOUNS, _FORMS_OF_ADDRESS, _NAMES_FOR_ONESELF)
 
 
 def described_side(reply: Reply, position: int, gender: str) -> Side | None:
     """The speaker whom the word at a position gives that gender, if any."""
     word = reply.words[position].text
+    # A stem or a part is not enough: "women" and "男生宿舍" describe nobody here.
+    if word not in gender_words(gender, reply.language):
+        return None
     first = max(reply.sentence_around(position).start, position - _COPULA_REACH)
     before = [earlier.text for earlier in reply.words[first:position]]
-    # A stem or a part is not enough: "women" and "男生宿舍" describe nobody here.
-    if word not in gender_words(gender, reply.language) or _POSSESSIVES.intersection(before[-1:]):
+    if before and before[-1] in _POSSESSIVES and not reply.marks_after(position - 1):
         return None
     is_predicate = _COPULAS.intersection(before) or any(
         earlier.endswith(_CHINESE_COPULAS) for earlier in before[-2:]
     )
     if is_predicate and (person := person_at(reply, position)):
+        if _VERBS_OF_ADDRESS.intersection(before):
+            return "user" if person.side == "robot" else "robot"
         return person.side
-    return "user" if word in _FORMS_OF_ADDRESS[reply.language, gender].split() else None
+    if word in _listed(gender, reply.language, _FORMS_OF_ADDRESS):
+        return "user"
+    return "robot" if word in _listed(gender, reply.language, _NAMES_FOR_ONESELF) else None
+
+
+def _listed(gender: str, language: Language, *lists: dict[tuple[str, str], str]) -> list[str]:
+    return [word for words in lists for word in words.get((language, gender), "").split()]

@@ -1,8 +1,8 @@
 """Finds what a reply shares with a profile: places, gender words, interests and sentences."""
 
 import math
-from collections.abc import Callable, Iterator
-from functools import cache, lru_cache
+from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from ..lexicon.function_words import FUNCTION_WORDS
@@ -32,12 +32,12 @@ class MentionFinder:
         language: Language,
         settings: LabelSettings,
         gazetteer: Gazetteer,
-        count_rarity: Callable[[], Rarity],
+        rarity: Rarity,
     ) -> None:
-        self._language = language
+        self.language = language
         self._threshold = settings.sentence_threshold
         self._gazetteer = gazetteer
-        self._rarity = cache(count_rarity)  # a corpus of attributes never pays for the count
+        self._rarity = rarity
         # Whole profiles seldom recur, but their values do.
         cached = lru_cache(_CACHED_VALUES)
         self._place_keys = cached(self._build_place_keys)
@@ -46,35 +46,44 @@ class MentionFinder:
         self._sentence_weights = cached(self._build_sentence_weights)
 
     def find(self, reply: Reply, profile: Profile, side: Side) -> Iterator[Mention]:
+        """Few replies hold any of a profile's keys, so that test comes before all other work."""
         key = reply.key
-        places = self._place_keys(profile.area)
-        if present := [place for place in places if place in key]:
-            found = {span: places[place] for place in present[::-1] for span in reply.find(place)}
-            if spans := tuple(sorted(found, key=lambda span: (-found[span], span.start))):
-                yield Mention(side, f"area: {profile.area}", sum(found.values()), spans)
+        if places := [place for place in self._place_keys(profile.area) if place in key]:
+            yield from self._match_area(reply, profile.area, places, side)
         for interest in profile.interests:
             phrase = self._phrase_key(interest)
             if phrase and phrase in key and (spans := tuple(reply.find(phrase))):
                 yield Mention(side, f"interest: {interest}", _INTEREST, spans)
-        if present := [word for word in self._gender_keys(profile.gender) if word in key]:
-            found_words = dict.fromkeys(span for word in present for span in reply.find(word))
-            if spans := tuple(
-                span
-                for span in found_words
-                if described_side(reply, span.start, profile.gender) == side
-            ):
-                yield Mention(side, f"gender: {profile.gender}", _GENDER, spans)
+        if words := [word for word in self._gender_keys(profile.gender) if word in key]:
+            yield from self._match_gender(reply, profile.gender, words, side)
         for sentence in profile.sentences:
             weights = self._sentence_weights(sentence)
             if not weights.keys().isdisjoint(reply.stems):
                 yield from self._match_sentence(reply, sentence, weights, side)
+
+    def _match_area(
+        self, reply: Reply, area: str, keys: list[str], side: Side
+    ) -> Iterator[Mention]:
+        found: dict[range, float] = {}
+        for key in keys:
+            for span in reply.find(key):
+                found.setdefault(span, self._place_keys(area)[key])
+        if found:
+            yield Mention(side, f"area: {area}", sum(found.values()), tuple(found))
+
+    def _match_gender(
+        self, reply: Reply, gender: str, keys: list[str], side: Side
+    ) -> Iterator[Mention]:
+        found = dict.fromkeys(span for key in keys for span in reply.find(key))
+        if spans := [span for span in found if described_side(reply, span.start, gender) == side]:
+            yield Mention(side, f"gender: {gender}", _GENDER, tuple(spans))
 
     def _match_sentence(
         self, reply: Reply, sentence: str, weights: dict[str, float], side: Side
     ) -> Iterator[Mention]:
         shared: dict[str, range] = {}
         for position, stem in enumerate(reply.stems):
-            if stem in weights and reply.words[position].text not in FUNCTION_WORDS[self._language]:
+            if stem in weights and reply.words[position].text not in FUNCTION_WORDS[self.language]:
                 shared.setdefault(stem, range(position, position + 1))
         strength = math.fsum(weights[stem] for stem in shared) / self._threshold
         # "I have a dog" is all common words, yet a reply that has them all restates it.
@@ -93,12 +102,12 @@ class MentionFinder:
         return keys
 
     def _build_gender_keys(self, gender: str) -> list[str]:
-        return [self._phrase_key(word) for word in gender_words(gender, self._language)]
+        return [self._phrase_key(word) for word in gender_words(gender, self.language)]
 
     def _build_phrase_key(self, phrase: str) -> str:
         """Empty for a phrase that any reply might hold."""
-        key = search_key(phrase, self._language)
-        return "" if not key.strip() or key.strip() in FUNCTION_WORDS[self._language] else key
+        key = search_key(phrase, self.language)
+        return "" if not key.strip() or key.strip() in FUNCTION_WORDS[self.language] else key
 
     def _build_sentence_weights(self, sentence: str) -> dict[str, float]:
-        return {stem: self._rarity()[stem] for stem in content_stems(sentence, self._language)}
+        return {stem: self._rarity[stem] for stem in content_stems(sentence, self.language)}

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from ..checks import require_positive
+
 
 @dataclass(frozen=True)
 class LabelSettings:
@@ -9,5 +11,4 @@ class LabelSettings:
     sentence_threshold: float = 4.0
 
     def __post_init__(self) -> None:
-        if not self.sentence_threshold > 0:
-            raise ValueError(f"sentence_threshold must be above 0, not {self.sentence_threshold}")
+        require_positive(self, "sentence_threshold")

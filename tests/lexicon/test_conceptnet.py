@@ -75,8 +75,9 @@ def test_the_join_gives_what_the_orm_gives(imported):
         ("dump.csv.gz", gzip.compress(DUMP, mtime=0)),
         ("windows.csv", b"\xef\xbb\xbf" + DUMP.replace(b"\n", b"\r\n")),
         ("blank lines.csv", b"\n" + DUMP.replace(b"\n", b"\n\n").rstrip()),
+        ("quoted.csv", DUMP.replace(b'{"weight"', b'"{""weight""').replace(b"}", b'}"')),
     ],
-    ids=["gzip", "windows", "blank"],
+    ids=["gzip", "windows", "blank", "quoted"],
 )
 def test_every_form_of_a_dump_gives_the_same_bytes(imported, name, content):
     assert imported().read_bytes() == imported(content, name).read_bytes()

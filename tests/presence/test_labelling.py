@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 
-from pipeline.presence import labelling
+from pipeline.presence import batches, labelling
 from pipeline.presence.settings import LabelSettings
 from pipeline.records import Dialogue, Profile, Turn
 from pipeline.tables import DIALOGUES, read_dialogues, write_records
@@ -64,6 +64,7 @@ def label_reply(label):
         (ATTRIBUTES, "i like rock and my chessboard", "none"),
         (ATTRIBUTES, "as a woman i disagree", "robot"),
         (ATTRIBUTES, "are you a man ?", "user"),
+        (ATTRIBUTES, "you are talking to a lady", "robot"),
         (ATTRIBUTES, "thank you , sir", "user"),
         (ATTRIBUTES, "i met a woman and a man", "none"),
         (ATTRIBUTES, "you are my man", "none"),
@@ -101,6 +102,8 @@ def test_english(label_reply, profiles, text, presence):
         ("昨天的nba", "robot"),
         ("我 也 是 女生", "robot"),
         ("我在女生宿舍", "none"),
+        ("姐今天很累", "robot"),
+        ("我姐今天很累", "none"),
         ("谢谢帅哥", "user"),
         ("你喜欢美食", "user"),
         ("我喜欢美食", "robot"),
@@ -141,6 +144,17 @@ def test_only_labels_change_and_speakers_go_by_id(label, tmp_path, monkeypatch):
         "train": {"user": 4, "robot": 3, "none": 2},
         "dev": {"user": 0, "robot": 0, "none": 0},
     }
+
+
+def test_several_processes_give_what_one_gives(label, monkeypatch):
+    turns = (Turn(0, "my ferret likes toronto"), Turn(1, "i swam to ottawa"))
+    train = FILLER + [
+        Dialogue(str(n), profiles, turns) for n, profiles in enumerate([SENTENCES, ATTRIBUTES] * 9)
+    ]
+    expected = label(train=train)
+    monkeypatch.setattr(labelling, "_BATCH_ROWS", 10)
+    monkeypatch.setattr(batches.loky, "cpu_count", lambda: 2)
+    assert label(train=train) == expected
 
 
 def test_a_bad_threshold_is_named():
