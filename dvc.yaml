@@ -24,7 +24,7 @@ stages:
     cmd: python -m stages filter
     params: [filter]
     deps: [
-      "data/${preset}/raw/corpus",
+      "data/${preset}/raw/corpus", exclusions.txt,
       stages/filter.py, pipeline/corpus/readers, pipeline/corpus/blocks.py,
       pipeline/corpus/download.py, pipeline/corpus/filtering.py, pipeline/corpus/screening.py,
       pipeline/corpus/settings.py, pipeline/corpus/sources.py, pipeline/corpus/splits.py,
@@ -58,6 +58,17 @@ stages:
       pipeline/sampling.py, pipeline/sets.py, pipeline/tables.py]
     outs:
       - data/${preset}/sets
+
+  card:
+    desc: The data card, from sources to splits
+    cmd: python -m stages card
+    params: [language, sources]
+    deps: [
+      "data/${preset}/raw/sources.json", "data/${preset}/filtered", "data/${preset}/labelled",
+      stages/card.py, pipeline/project/params.py, pipeline/project/stage.py, pipeline/errors.py,
+      pipeline/figures.py]
+    outs:
+      - metrics/${preset}/card.json: {cache: false}
 
   word2vec:
     desc: Negative sets from Word2Vec neighbours
@@ -107,15 +118,16 @@ stages:
     params: [classifiers.persona, seed]
     deps: [
       "data/${preset}/labelled/train.parquet", "data/${preset}/labelled/dev.parquet",
-      "data/${preset}/labelled/test.parquet",
-      stages/persona.py, stages/classifier.py, stages/compute.py, pipeline/modeling,
-      pipeline/training, pipeline/classifiers/fitting.py, pipeline/classifiers/inputs.py,
-      pipeline/classifiers/model.py, pipeline/classifiers/persona.py,
-      pipeline/classifiers/settings.py, pipeline/project/params.py, pipeline/project/stage.py,
-      pipeline/checks.py, pipeline/errors.py, pipeline/records.py, pipeline/sampling.py,
+      stages/persona.py, stages/classifier.py, stages/compute.py, stages/trained.py,
+      pipeline/modeling, pipeline/training, pipeline/classifiers/fitting.py,
+      pipeline/classifiers/inputs.py, pipeline/classifiers/model.py,
+      pipeline/classifiers/persona.py, pipeline/classifiers/settings.py, pipeline/project/params.py,
+      pipeline/project/provenance.py, pipeline/project/stage.py, pipeline/checks.py,
+      pipeline/errors.py, pipeline/figures.py, pipeline/records.py, pipeline/sampling.py,
       pipeline/tables.py]
     outs:
       - models/${preset}/persona
+      - data/${preset}/provenance/persona.json
     plots:
       - metrics/${preset}/curves/persona.csv: &curve
           {cache: false, x: step, y: loss, template: pipeline/reporting/loss_curve.json}
@@ -126,15 +138,16 @@ stages:
     params: [classifiers.relevance, seed]
     deps: [
       "data/${preset}/filtered/train.parquet", "data/${preset}/filtered/dev.parquet",
-      "data/${preset}/filtered/test.parquet",
-      stages/relevance.py, stages/classifier.py, stages/compute.py, pipeline/modeling,
-      pipeline/training, pipeline/classifiers/fitting.py, pipeline/classifiers/inputs.py,
-      pipeline/classifiers/model.py, pipeline/classifiers/relevance.py,
-      pipeline/classifiers/settings.py, pipeline/project/params.py, pipeline/project/stage.py,
-      pipeline/checks.py, pipeline/errors.py, pipeline/records.py, pipeline/sampling.py,
-      pipeline/tables.py]
+      stages/relevance.py, stages/classifier.py, stages/compute.py, stages/trained.py,
+      pipeline/modeling, pipeline/training, pipeline/classifiers/fitting.py,
+      pipeline/classifiers/inputs.py, pipeline/classifiers/model.py,
+      pipeline/classifiers/relevance.py, pipeline/classifiers/settings.py,
+      pipeline/project/params.py, pipeline/project/provenance.py, pipeline/project/stage.py,
+      pipeline/checks.py, pipeline/errors.py, pipeline/figures.py, pipeline/records.py,
+      pipeline/sampling.py, pipeline/tables.py]
     outs:
       - models/${preset}/relevance
+      - data/${preset}/provenance/relevance.json
     plots:
       - metrics/${preset}/curves/relevance.csv: *curve
 
@@ -143,19 +156,40 @@ stages:
     cmd: python -m stages judge
     params: [classifiers.judge, seed]
     deps: [
-      "data/${preset}/raw/judge",
-      stages/judge.py, stages/classifier.py, stages/compute.py, pipeline/modeling,
-      pipeline/training, pipeline/classifiers/fitting.py, pipeline/classifiers/inputs.py,
-      pipeline/classifiers/judge.py, pipeline/classifiers/model.py,
+      "data/${preset}/raw/judge/judge_train",
+      stages/judge.py, stages/classifier.py, stages/compute.py, stages/trained.py,
+      pipeline/modeling, pipeline/training, pipeline/classifiers/fitting.py,
+      pipeline/classifiers/inputs.py, pipeline/classifiers/judge.py, pipeline/classifiers/model.py,
       pipeline/classifiers/settings.py, pipeline/corpus/blocks.py, pipeline/corpus/download.py,
       pipeline/corpus/pairs.py, pipeline/corpus/readers/entry.py, pipeline/corpus/sources.py,
       pipeline/demo/settings.py, pipeline/project/origins.py, pipeline/project/params.py,
-      pipeline/project/stage.py, pipeline/checks.py, pipeline/errors.py, pipeline/records.py,
-      pipeline/sampling.py, pipeline/tables.py]
+      pipeline/project/provenance.py, pipeline/project/stage.py, pipeline/checks.py,
+      pipeline/errors.py, pipeline/figures.py, pipeline/records.py, pipeline/sampling.py,
+      pipeline/tables.py]
     outs:
       - models/${preset}/judge
+      - data/${preset}/provenance/judge.json
     plots:
       - metrics/${preset}/curves/judge.csv: *curve
+
+  classifier_tests:
+    desc: Score the classifiers on the test data
+    cmd: python -m stages classifier_tests
+    params: [classifiers.tests, seed]
+    deps: [
+      "models/${preset}/persona", "models/${preset}/relevance", "models/${preset}/judge",
+      "data/${preset}/labelled/test.parquet", "data/${preset}/raw/judge/judge_test",
+      stages/classifier_tests.py, stages/compute.py, pipeline/modeling, pipeline/training,
+      pipeline/classifiers/fitting.py, pipeline/classifiers/inputs.py,
+      pipeline/classifiers/judge.py, pipeline/classifiers/model.py, pipeline/classifiers/persona.py,
+      pipeline/classifiers/relevance.py, pipeline/classifiers/settings.py,
+      pipeline/corpus/blocks.py, pipeline/corpus/download.py, pipeline/corpus/pairs.py,
+      pipeline/corpus/readers/entry.py, pipeline/corpus/sources.py, pipeline/demo/settings.py,
+      pipeline/project/origins.py, pipeline/project/params.py, pipeline/project/stage.py,
+      pipeline/checks.py, pipeline/errors.py, pipeline/figures.py, pipeline/records.py,
+      pipeline/sampling.py, pipeline/tables.py]
+    outs:
+      - data/${preset}/classifier_tests.json
 
   negatives:
     desc: Hand a system the negative sets that it asks for
@@ -181,12 +215,14 @@ stages:
     deps: [
       "data/${preset}/labelled/train.parquet", "data/${preset}/labelled/dev.parquet",
       "data/${preset}/negatives/by_system/${item.system}.tsv",
-      stages/finetune.py, stages/compute.py, pipeline/generator, pipeline/modeling,
-      pipeline/training, pipeline/lexicon/chinese.py, pipeline/lexicon/negative_table.py,
-      pipeline/lexicon/words.py, pipeline/project/params.py, pipeline/project/stage.py,
-      pipeline/checks.py, pipeline/errors.py, pipeline/records.py, pipeline/tables.py]
+      stages/finetune.py, stages/compute.py, stages/trained.py, pipeline/generator,
+      pipeline/modeling, pipeline/training, pipeline/lexicon/chinese.py,
+      pipeline/lexicon/negative_table.py, pipeline/lexicon/words.py, pipeline/project/params.py,
+      pipeline/project/provenance.py, pipeline/project/stage.py, pipeline/checks.py,
+      pipeline/errors.py, pipeline/records.py, pipeline/tables.py]
     outs:
       - models/${preset}/generators/${key}
+      - data/${preset}/provenance/${key}.json
     plots:
       - metrics/${preset}/curves/generators/${key}.csv: *curve
 
@@ -275,17 +311,19 @@ stages:
     params: [language, seed, run, systems, metrics]
     deps: [
       "data/${preset}/measured", "data/${preset}/replies", "data/${preset}/sets",
-      "data/${preset}/raw/sources.json", "models/${preset}/persona/test.json",
-      "models/${preset}/relevance/test.json", "models/${preset}/judge/test.json",
+      "data/${preset}/raw/sources.json", "data/${preset}/classifier_tests.json",
+      "data/${preset}/provenance",
       stages/metrics.py, pipeline/evaluation/bootstrap.py, pipeline/evaluation/metrics.py,
       pipeline/evaluation/names.py, pipeline/evaluation/overlap.py, pipeline/evaluation/scores.py,
       pipeline/evaluation/settings.py, pipeline/evaluation/summary.py,
-      pipeline/evaluation/verdicts.py, pipeline/project/params.py, pipeline/project/stage.py,
-      pipeline/project/systems.py, pipeline/checks.py, pipeline/errors.py, pipeline/figures.py,
-      pipeline/records.py, pipeline/sampling.py, pipeline/sets.py, pipeline/tables.py]
+      pipeline/evaluation/verdicts.py, pipeline/project/params.py, pipeline/project/provenance.py,
+      pipeline/project/stage.py, pipeline/project/systems.py, pipeline/checks.py,
+      pipeline/errors.py, pipeline/figures.py, pipeline/records.py, pipeline/sampling.py,
+      pipeline/sets.py, pipeline/tables.py]
     outs:
       - metrics/${preset}/scores: {cache: false}
       - metrics/${preset}/details.json: {cache: false}
+      - metrics/${preset}/provenance.json: {cache: false}
     metrics:
       - metrics/${preset}/summary.json: {cache: false}
       - metrics/${preset}/classifiers.json: {cache: false}
@@ -293,11 +331,15 @@ stages:
   report:
     desc: Write the report
     cmd: python -m stages report
-    params: [preset]
+    params: [preset, language, run, systems]
     deps: [
       "metrics/${preset}/summary.json", "metrics/${preset}/details.json",
+      "metrics/${preset}/card.json", "metrics/${preset}/provenance.json",
+      "metrics/${preset}/scores", "metrics/${preset}/curves", "data/${preset}/sets",
+      "data/${preset}/scored", dvc.yaml,
       stages/report.py, pipeline/evaluation/names.py, pipeline/project/params.py,
       pipeline/project/stage.py, pipeline/reporting/markdown.py, pipeline/errors.py,
       pipeline/figures.py]
     outs:
       - metrics/${preset}/report.md: {cache: false}
+      - metrics/${preset}/report.html

@@ -38,18 +38,19 @@ classifiers:
   persona:
     backbone: {name: scratch, commit: null, shape: {layers: 2, width: 64, heads: 4, vocabulary: 1200}}
     training: {epochs: 2, batch_size: 32, learning_rate: 0.003, warmup_steps: 20}
-    max_train_examples: 10000
-    max_test_examples: 1000
+    max_examples: 10000
+    folds: 0
   relevance:
     backbone: {name: scratch, commit: null, shape: {layers: 2, width: 64, heads: 4, vocabulary: 1200}}
     training: {epochs: 1, batch_size: 16, learning_rate: 0.003, warmup_steps: 30}
-    max_train_examples: 12000
-    max_test_examples: 500
+    max_examples: 12000
+    folds: 0
   judge:
     backbone: {name: scratch, commit: null, shape: {layers: 2, width: 64, heads: 4, vocabulary: 1200}}
     training: {epochs: 5, batch_size: 32, learning_rate: 0.002, warmup_steps: 50}
-    max_train_examples: 10000
-    max_test_examples: 2000
+    max_examples: 10000
+    folds: 0
+  tests: {persona: 1000, relevance: 300, judge: 2000}
 
 generator:  # the same for every system
   backbone: {name: scratch, commit: null, shape: {layers: 2, width: 96, heads: 4, vocabulary: 1200}}

@@ -1,6 +1,6 @@
 """The records that every part of the pipeline speaks in."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal, get_args
 
@@ -55,10 +55,6 @@ class Dialogue:
     source: str = ""  # the name of the file that it came from
     line: int = 0  # where it starts there, from 1
 
-    def texts(self) -> list[str]:
-        facts = [fact for profile in self.profiles for fact in profile.facts()]
-        return facts + [turn.text for turn in self.turns]
-
     def exchanges(self) -> list["Exchange"]:
         """Every turn but the first, whoever says it."""
         return [Exchange(self, turn) for turn in range(1, len(self.turns))]
@@ -67,14 +63,10 @@ class Dialogue:
 Dialogues = Callable[[], Iterable[Dialogue]]  # called once for each pass, so that it can stream
 
 
-@dataclass(frozen=True, slots=True)
-class Splits:
-    train: Dialogues
-    dev: Dialogues
-    test: Dialogues
-
-    def training_texts(self) -> Iterable[str]:
-        return (text for dialogue in self.train() for text in dialogue.texts())
+def texts_of(dialogues: Iterable[Dialogue]) -> Iterator[str]:
+    for dialogue in dialogues:
+        yield from (profile.text for profile in dialogue.profiles)
+        yield from (turn.text for turn in dialogue.turns)
 
 
 @dataclass(frozen=True, slots=True)
@@ -130,7 +122,7 @@ class Generation:
     candidates: tuple[Candidate, ...]
     gold_log_prob: float
     gold_length: int
-    presence_weights: tuple[float, ...] = ()  # alpha, beta, gamma; empty without fusion
+    presence_weights: tuple[float, ...] = ()  # alpha, beta, gamma; empty if it has none
 
 
 @dataclass(frozen=True, slots=True)

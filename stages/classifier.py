@@ -1,31 +1,31 @@
 """What the three classifier stages have in common."""
 
-import json
-
-from pipeline.classifiers.fitting import Fitted
+from pipeline.classifiers.fitting import Lessons, cross_validate, fit
 from pipeline.classifiers.settings import ClassifierSettings
+from pipeline.figures import write_figures
 from pipeline.modeling.devices import Worker
 from pipeline.project.stage import Stage
-from pipeline.records import Splits
+from pipeline.records import Dialogues
 from pipeline.tables import dialogues_in
-from pipeline.training.curves import write_curve
 from pipeline.training.loop import Run
 
 from .compute import device
+from .trained import save_trained
 
 
-def prepare(stage: Stage) -> tuple[ClassifierSettings, Run]:
-    settings = stage.setting(f"classifiers.{stage.name}", ClassifierSettings)
-    seed, worker = stage.setting("seed", int), Worker.start(device(stage))
-    return settings, Run(stage.name, settings.training, seed, stage.work, worker)
+def settings_of(stage: Stage) -> tuple[ClassifierSettings, int]:
+    return stage.setting(f"classifiers.{stage.name}", ClassifierSettings), stage.setting(
+        "seed", int
+    )
 
 
-def splits(stage: Stage) -> Splits:
-    return Splits(*(dialogues_in(stage.input(f"{s}.parquet")) for s in ("train", "dev", "test")))
+def train_and_dev(stage: Stage) -> tuple[Dialogues, Dialogues]:
+    return dialogues_in(stage.input("train.parquet")), dialogues_in(stage.input("dev.parquet"))
 
 
-def save(stage: Stage, fitted: Fitted) -> None:
-    folder = stage.output_folder(stage.name)
-    fitted.classifier.save(folder)
-    (folder / "test.json").write_text(json.dumps(fitted.figures))
-    write_curve(stage.output("curves"), fitted.curve)
+def train_classifier(stage: Stage, lessons: Lessons) -> None:
+    settings, seed = settings_of(stage)
+    run = Run(stage.name, settings.training, seed, stage.work, Worker.start(device(stage)))
+    save_trained(stage, *fit(lessons, settings, run), run)
+    folds = cross_validate(lessons, settings, run)
+    write_figures(stage.output_folder(stage.name) / "cross_validation.json", folds)

@@ -10,10 +10,10 @@ from pipeline.modeling.devices import Worker
 from pipeline.project.stage import Stage
 from pipeline.records import Language
 from pipeline.tables import dialogues_in
-from pipeline.training.curves import write_curve
 from pipeline.training.loop import Run
 
 from .compute import device
+from .trained import save_trained
 
 
 def run(stage: Stage) -> None:
@@ -29,5 +29,4 @@ def run(stage: Stage) -> None:
     training = Run(system, settings.training, seed, stage.work, worker)
     curve = fine_tune(generator, train, dev, negatives, words_of, training)
     if worker.leads:
-        generator.save(stage.output_folder(stage.key))
-        write_curve(stage.output("curves"), curve)
+        save_trained(stage, generator, curve, training)

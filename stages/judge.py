@@ -1,16 +1,14 @@
-"""Train and test the consistency judge."""
+"""Train the consistency judge."""
 
-from pipeline.classifiers.judge import train_judge
+from pipeline.classifiers.judge import judge_lessons
 from pipeline.corpus.pairs import read_pairs
 from pipeline.project.origins import fetched
 from pipeline.project.stage import Stage
 
-from .classifier import prepare, save
+from .classifier import settings_of, train_classifier
 
 
 def run(stage: Stage) -> None:
-    settings, training = prepare(stage)
-    files = fetched(stage.input("judge"))
-    pairs = read_pairs(files["judge_train"], settings.max_train_examples)
-    test = read_pairs(files["judge_test"], settings.max_test_examples)
-    save(stage, train_judge(pairs, test, settings, training))
+    settings, seed = settings_of(stage)
+    path = fetched(stage.input("judge_train").parent)["judge_train"]
+    train_classifier(stage, judge_lessons(read_pairs(path, settings.max_examples), settings, seed))

@@ -1,5 +1,6 @@
 """Score every reply, and sum the scores up for each system."""
 
+import json
 from statistics import fmean
 from typing import Any
 
@@ -10,6 +11,7 @@ from pipeline.evaluation.settings import MetricSettings
 from pipeline.evaluation.summary import summarise
 from pipeline.evaluation.verdicts import calibrate, is_contradicted
 from pipeline.figures import read_figures, write_figures
+from pipeline.project.provenance import made_by
 from pipeline.project.stage import Stage
 from pipeline.project.systems import HUMAN, RunSettings, System, running_rows
 from pipeline.records import Language
@@ -58,8 +60,16 @@ def run(stage: Stage) -> None:
     headlines = {c: {key: classifiers[c][key] for key in keys} for c, keys in _HEADLINES.items()}
     details = {"systems": systems, "selection": selection, "classifiers": classifiers}
     write_figures(stage.output("summary.json"), summary)
+    _write_provenance(stage, generators)
     write_figures(stage.output("classifiers.json"), headlines)
     write_figures(stage.output("details.json"), read_figures(stage.input("sources.json")) | details)
+
+
+def _write_provenance(stage: Stage, generators: dict[str, dict[int, str]]) -> None:
+    names = [*_HEADLINES, *(name for by_seed in generators.values() for name in by_seed.values())]
+    models = {name: read_figures(stage.input("provenance") / f"{name}.json") for name in names}
+    text = json.dumps(made_by(stage) | {"models": models}, indent=2)
+    stage.output("provenance.json").write_text(text + "\n")
 
 
 def _generators(stage: Stage) -> dict[str, dict[int, str]]:
@@ -74,7 +84,7 @@ def _generators(stage: Stage) -> dict[str, dict[int, str]]:
 
 def _classifier_figures(stage: Stage, settings: MetricSettings) -> tuple[float, dict[str, Any]]:
     """The judge's threshold, and each classifier's figures on its test."""
-    figures = {name: read_figures(stage.input(name)) for name in _HEADLINES}
+    figures = read_figures(stage.input("classifier_tests.json"))
     dev = {e.id for e in read_sets(stage.input("sets"), ["calibration"])["calibration"]}
     human = [
         (reply.entailment or 0.0, reply.contradiction or 0.0)

@@ -1,10 +1,10 @@
-"""Train and test the persona classifier."""
+"""Train the persona classifier."""
 
-from pipeline.classifiers.persona import train_persona
+from pipeline.classifiers.persona import persona_lessons
 from pipeline.project.stage import Stage
 
-from .classifier import prepare, save, splits
+from .classifier import settings_of, train_and_dev, train_classifier
 
 
 def run(stage: Stage) -> None:
-    save(stage, train_persona(splits(stage), *prepare(stage)))
+    train_classifier(stage, persona_lessons(*train_and_dev(stage), *settings_of(stage)))

@@ -1,10 +1,10 @@
-"""Train and test the relevance classifier."""
+"""Train the relevance classifier."""
 
-from pipeline.classifiers.relevance import train_relevance
+from pipeline.classifiers.relevance import relevance_lessons
 from pipeline.project.stage import Stage
 
-from .classifier import prepare, save, splits
+from .classifier import settings_of, train_and_dev, train_classifier
 
 
 def run(stage: Stage) -> None:
-    save(stage, train_relevance(splits(stage), *prepare(stage)))
+    train_classifier(stage, relevance_lessons(*train_and_dev(stage), *settings_of(stage)))

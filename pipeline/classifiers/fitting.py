@@ -1,11 +1,15 @@
-"""What training the three classifiers has in common."""
+"""Training and cross-validation, the same for all three classifiers."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any, NamedTuple, TypeVar
+from dataclasses import dataclass, replace
+from typing import Any
 
 import torch
 
+from ..errors import InputError
 from ..modeling.backbone import Backbone
+from ..modeling.devices import Worker
+from ..sampling import lottery_number
 from ..training.curves import Curve
 from ..training.loop import Run, train
 from ..training.store import stored
@@ -13,44 +17,55 @@ from .inputs import Example
 from .model import Classifier
 from .settings import ClassifierSettings
 
-Item = TypeVar("Item")
-
 _ENCODED_AT_ONCE = 2048
 
 
-class Fitted(NamedTuple):
-    classifier: Classifier
-    curve: Curve
-    figures: dict[str, Any]  # on the test
+@dataclass(frozen=True)
+class Lessons:
+    """What one classifier learns from. Items are questions, or the judge's pairs."""
+
+    classes: int
+    train: Sequence[Any]
+    dev: Sequence[Any]
+    encode: Callable[[Classifier, Sequence[Any]], list[Example]]
+    accuracy: Callable[[Classifier, Sequence[Any], Worker], float]
+    family: Callable[[Any], str]  # items of one family never part between folds
+    texts: Callable[[], Iterable[str]]  # for the tokenizer of a model from scratch
+    ranks: bool = False
 
 
-def start_classifier(
-    settings: ClassifierSettings,
-    classes: int,
-    texts: Callable[[], Iterable[str]],
-    seed: int,
-    ranks: bool = False,
-) -> Classifier:
-    torch.manual_seed(seed)
-    backbone = Backbone.start(settings.backbone, "classifier", texts)
-    return Classifier(backbone, classes, settings.lengths, ranks)
+def fit(lessons: Lessons, settings: ClassifierSettings, run: Run) -> tuple[Classifier, Curve]:
+    torch.manual_seed(run.seed)
+    backbone = Backbone.start(settings.backbone, "classifier", lessons.texts)
+    classifier = Classifier(backbone, lessons.classes, settings.lengths, lessons.ranks)
 
-
-def fit(
-    classifier: Classifier,
-    encode: Callable[[Sequence[Item]], list[Example]],
-    train_items: Sequence[Item],
-    dev_items: Sequence[Item],
-    run: Run,
-) -> Curve:
-    def encoded(items: Sequence[Item]) -> Iterator[Example]:
+    def encoded(items: Sequence[Any]) -> Iterator[Example]:
         for at in range(0, len(items), _ENCODED_AT_ONCE):
-            yield from encode(items[at : at + _ENCODED_AT_ONCE])
+            yield from lessons.encode(classifier, items[at : at + _ENCODED_AT_ONCE])
 
-    train_examples = stored(run.folder / "train", Example, encoded(train_items), run.worker)
-    dev_examples = stored(run.folder / "dev", Example, encoded(dev_items), run.worker)
-    return train(classifier, train_examples, dev_examples, run)
+    train_examples = stored(run.folder / "train", Example, encoded(lessons.train), run.worker)
+    dev_examples = stored(run.folder / "dev", Example, encoded(lessons.dev), run.worker)
+    return classifier, train(classifier, train_examples, dev_examples, run)
 
 
-def accuracy(log_probs: torch.Tensor, labels: Sequence[int]) -> float:
+def cross_validate(lessons: Lessons, settings: ClassifierSettings, run: Run) -> list[float]:
+    """The accuracy on each fold of the training items, of a model trained on the other folds."""
+    families = sorted(
+        set(map(lessons.family, lessons.train)), key=lambda name: lottery_number(name, "folds")
+    )
+    if len(families) < settings.folds:
+        raise InputError(f"{run.name}: too few training examples for {settings.folds} folds")
+    accuracies = []
+    for fold in range(settings.folds):
+        held_out = set(families[fold :: settings.folds])
+        others = [item for item in lessons.train if lessons.family(item) not in held_out]
+        own = [item for item in lessons.train if lessons.family(item) in held_out]
+        fold_run = replace(run, name=f"{run.name} fold {fold + 1}", folder=run.folder / str(fold))
+        fold_run.folder.mkdir(exist_ok=True)
+        classifier, _ = fit(replace(lessons, train=others), settings, fold_run)
+        accuracies.append(lessons.accuracy(classifier, own, run.worker))
+    return accuracies
+
+
+def share_right(log_probs: torch.Tensor, labels: Sequence[int]) -> float:
     return (log_probs.argmax(1) == torch.tensor(labels)).double().mean().item()

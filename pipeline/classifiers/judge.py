@@ -1,6 +1,7 @@
 """The consistency judge: does a reply entail or contradict one fact of a profile?"""
 
 from collections.abc import Sequence
+from typing import Any
 
 from torch import Tensor
 
@@ -8,8 +9,7 @@ from ..errors import InputError
 from ..modeling.devices import Worker
 from ..records import VERDICTS, JudgedPair, Profile
 from ..sampling import lottery_number
-from ..training.loop import Run
-from .fitting import Fitted, accuracy, fit, start_classifier
+from .fitting import Lessons, share_right
 from .inputs import Example, encode_pairs
 from .model import Classifier
 from .settings import ClassifierSettings
@@ -18,40 +18,47 @@ _ENTAILED, _CONTRADICTED = VERDICTS.index("entailed"), VERDICTS.index("contradic
 _DEV_SHARE = 0.05
 
 
-def train_judge(
-    pairs: Sequence[JudgedPair], test: Sequence[JudgedPair], settings: ClassifierSettings, run: Run
-) -> Fitted:
+def judge_lessons(pairs: Sequence[JudgedPair], settings: ClassifierSettings, seed: int) -> Lessons:
     # By reply, since one reply is paired with several facts.
-    train = [pair for pair in pairs if lottery_number(pair.reply, run.seed) >= _DEV_SHARE]
-    dev = [pair for pair in pairs if lottery_number(pair.reply, run.seed) < _DEV_SHARE]
-    for verdict in VERDICTS:
-        for name, part in (("training", train), ("test", test)):
-            if all(pair.verdict != verdict for pair in part):
-                raise InputError(f"none of the judge's {name} pairs is {verdict}")
+    train = [pair for pair in pairs if lottery_number(pair.reply, seed) >= _DEV_SHARE]
+    dev = [pair for pair in pairs if lottery_number(pair.reply, seed) < _DEV_SHARE]
+    _require_every_verdict(train, "training")
     if not dev:
         raise InputError(f"{len(pairs)} pairs are too few to give the judge a dev set")
+    return Lessons(
+        classes=len(VERDICTS),
+        train=train,
+        dev=dev,
+        encode=_encode,
+        accuracy=lambda judge, part, worker: judge_figures(judge, part, worker)["accuracy"],
+        family=lambda pair: pair.reply,
+        texts=lambda: (text for pair in train for text in (pair.reply, pair.fact)),
+    )
 
-    def texts() -> list[str]:
-        return [text for pair in train for text in (pair.reply, pair.fact)]
 
-    def encode(part: Sequence[JudgedPair]) -> list[Example]:
-        examples = encode_pairs([(p.reply, p.fact) for p in part], codec, settings.lengths)
-        labels = ([VERDICTS.index(pair.verdict)] for pair in part)
-        return [e._replace(labels=label) for e, label in zip(examples, labels, strict=True)]
-
-    judge = start_classifier(settings, len(VERDICTS), texts, run.seed)
-    codec = judge.backbone.codec
-    curve = fit(judge, encode, train, dev[: settings.max_dev_examples], run)
-    log_probs = judge.log_probs(encode(test), run.worker)
-    labels = [VERDICTS.index(pair.verdict) for pair in test]
+def judge_figures(judge: Classifier, pairs: Sequence[JudgedPair], worker: Worker) -> dict[str, Any]:
+    _require_every_verdict(pairs, "test")
+    examples = _encode(judge, pairs)
+    log_probs, labels = judge.log_probs(examples, worker), [e.labels[0] for e in examples]
     contradictions = log_probs[[label == _CONTRADICTED for label in labels]]
-    figures = {
-        "accuracy": accuracy(log_probs, labels),
+    return {
+        "accuracy": share_right(log_probs, labels),
         "n": len(labels),
         # The threshold is set later, on human replies; these say what it then catches.
         "contradictions": [_strongest(row[None]) for row in contradictions],
     }
-    return Fitted(judge, curve, figures)
+
+
+def _require_every_verdict(pairs: Sequence[JudgedPair], name: str) -> None:
+    if missing := set(VERDICTS) - {pair.verdict for pair in pairs}:
+        raise InputError(f"none of the judge's {name} pairs is {' or '.join(sorted(missing))}")
+
+
+def _encode(judge: Classifier, pairs: Sequence[JudgedPair]) -> list[Example]:
+    texts = [(pair.reply, pair.fact) for pair in pairs]
+    examples = encode_pairs(texts, judge.backbone.codec, judge.lengths)
+    labels = ([VERDICTS.index(pair.verdict)] for pair in pairs)
+    return [e._replace(labels=label) for e, label in zip(examples, labels, strict=True)]
 
 
 def judge_replies(

@@ -2,13 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from ..errors import InputError
 from ..modeling.devices import Worker
-from ..records import PRESENCES, Dialogues, Exchange, Presence, Splits
+from ..records import PRESENCES, Dialogues, Exchange, Presence, texts_of
 from ..sampling import sample
-from ..training.loop import Run
-from .fitting import Fitted, accuracy, fit, start_classifier
+from .fitting import Lessons, share_right
 from .inputs import Question
 from .model import Classifier
 from .settings import ClassifierSettings
@@ -16,15 +16,31 @@ from .settings import ClassifierSettings
 _RATIO: dict[Presence, int] = {"user": 1, "robot": 1, "none": 3}
 
 
-def train_persona(splits: Splits, settings: ClassifierSettings, run: Run) -> Fitted:
-    train = _questions(splits.train, "train", settings.max_train_examples, run.seed)
-    dev = _questions(splits.dev, "dev", settings.max_dev_examples, run.seed)
-    test = _questions(splits.test, "test", settings.max_test_examples, run.seed)
-    classifier = start_classifier(settings, len(PRESENCES), splits.training_texts, run.seed)
-    curve = fit(classifier, classifier.encode, train, dev, run)
-    labels = [label for question in test for label in question.labels]
-    log_probs = classifier.log_probs(classifier.encode(test), run.worker)
-    return Fitted(classifier, curve, {"accuracy": accuracy(log_probs, labels), "n": len(labels)})
+def persona_lessons(
+    train: Dialogues, dev: Dialogues, settings: ClassifierSettings, seed: int
+) -> Lessons:
+    return Lessons(
+        classes=len(PRESENCES),
+        train=_questions(train, "train", settings.max_examples, seed),
+        dev=_questions(dev, "dev", settings.max_dev_examples, seed),
+        encode=Classifier.encode,
+        accuracy=_accuracy,
+        family=lambda question: question.exchange.dialogue.id,
+        texts=lambda: texts_of(train()),
+    )
+
+
+def persona_figures(
+    classifier: Classifier, test: Dialogues, limit: int, seed: int, worker: Worker
+) -> dict[str, Any]:
+    questions = _questions(test, "test", limit, seed)
+    count = sum(len(question.labels) for question in questions)
+    return {"accuracy": _accuracy(classifier, questions, worker), "n": count}
+
+
+def _accuracy(classifier: Classifier, questions: Sequence[Question], worker: Worker) -> float:
+    labels = [label for question in questions for label in question.labels]
+    return share_right(classifier.log_probs(classifier.encode(questions), worker), labels)
 
 
 def presence_probabilities(
@@ -46,13 +62,14 @@ def _questions(dialogues: Dialogues, split: str, limit: int, seed: int) -> list[
         presence: sample(labelled(presence), unit * share, seed, lambda exchange: exchange.id)
         for presence, share in _RATIO.items()
     }
-    for presence, exchanges in drawn.items():
-        if not exchanges:
-            raise InputError(
-                f"the persona classifier needs replies of every presence, "
-                f"but no {split} reply is labelled {presence}"
-            )
-    unit = max(1, min(len(drawn[presence]) // share for presence, share in _RATIO.items()))
+    found = [presence for presence in PRESENCES if drawn[presence]]
+    if split == "train" and len(found) < 2:
+        raise InputError(
+            f"the persona classifier needs replies that mention a profile and replies that do not, "
+            f"but every training reply is labelled {found[0]}"
+        )
+    # With profiles on one side only, a class can be missing.
+    unit = max(1, min(len(drawn[presence]) // _RATIO[presence] for presence in found))
     by_speaker: defaultdict[tuple[str, int], list[tuple[Exchange, int]]] = defaultdict(list)
     for label, presence in enumerate(PRESENCES):
         for exchange in drawn[presence][: unit * _RATIO[presence]]:

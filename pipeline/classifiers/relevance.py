@@ -4,13 +4,13 @@ import random
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
+from typing import Any
 
 from ..errors import InputError
 from ..modeling.devices import Worker
-from ..records import Dialogues, Exchange, Generation, Splits
+from ..records import Dialogues, Exchange, Generation, texts_of
 from ..sampling import sample
-from ..training.loop import Run
-from .fitting import Fitted, fit, start_classifier
+from .fitting import Lessons
 from .inputs import Question
 from .model import Classifier
 from .settings import ClassifierSettings
@@ -19,28 +19,36 @@ _RELEVANT = 1
 _TRAINING_NEGATIVES, _TEST_NEGATIVES = 7, 19
 
 
-def train_relevance(splits: Splits, settings: ClassifierSettings, run: Run) -> Fitted:
-    def questions(dialogues: Dialogues, split: str, limit: int) -> list[Question]:
-        negatives = _TEST_NEGATIVES if split == "test" else _TRAINING_NEGATIVES
-        return _questions(dialogues, split, limit, negatives, run.seed)
+def relevance_lessons(
+    train: Dialogues, dev: Dialogues, settings: ClassifierSettings, seed: int
+) -> Lessons:
+    return Lessons(
+        classes=2,
+        train=_questions(train, "train", settings.max_examples, _TRAINING_NEGATIVES, seed),
+        dev=_questions(dev, "dev", settings.max_dev_examples, _TRAINING_NEGATIVES, seed),
+        encode=Classifier.encode,
+        accuracy=lambda model, asked, worker: _measure(model, asked, 1, worker)["accuracy"],
+        family=lambda question: question.exchange.dialogue.id,
+        texts=lambda: texts_of(train()),
+        ranks=True,
+    )
 
-    train = questions(splits.train, "train", settings.max_train_examples)
-    dev = questions(splits.dev, "dev", settings.max_dev_examples)
-    test = questions(splits.test, "test", settings.max_test_examples)
-    classifier = start_classifier(settings, 2, splits.training_texts, run.seed, ranks=True)
-    curve = fit(classifier, classifier.encode, train, dev, run)
-    without, with_last = (measure_relevance(classifier, test, n, run.worker) for n in (1, 0))
-    figures = {
+
+def relevance_figures(
+    classifier: Classifier, test: Dialogues, limit: int, seed: int, worker: Worker
+) -> dict[str, Any]:
+    questions = _questions(test, "test", limit, _TEST_NEGATIVES, seed)
+    without, with_last = (_measure(classifier, questions, hidden, worker) for hidden in (1, 0))
+    return {
         "accuracy": without["accuracy"],  # paper 1 measures it on Z
         "hits_at_1": with_last["hits_at_1"],  # ConvAI2 measures it on the whole context
         "without_last_turn": without,
         "with_last_turn": with_last,
-        "n": len(test),
+        "n": len(questions),
     }
-    return Fitted(classifier, curve, figures)
 
 
-def measure_relevance(
+def _measure(
     classifier: Classifier, questions: Sequence[Question], hidden_turns: int, worker: Worker
 ) -> dict[str, float]:
     asked = [q._replace(turns_seen=q.exchange.turn - hidden_turns) for q in questions]

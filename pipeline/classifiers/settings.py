@@ -23,14 +23,28 @@ class ClassifierLengths:
 class ClassifierSettings:
     backbone: BackboneSettings
     training: TrainingSettings
-    max_train_examples: int
-    max_test_examples: int
+    max_examples: int  # to train on
+    folds: int = 0  # of cross-validation, which trains as many more models; 0 for none
     lengths: ClassifierLengths = ClassifierLengths()
 
     def __post_init__(self) -> None:
-        require_positive(self, "max_train_examples", "max_test_examples")
+        require_positive(self, "max_examples")
+        if self.folds and self.folds < 2:
+            raise ValueError(f"folds must be 0 or at least 2, not {self.folds}")
 
     @property
     def max_dev_examples(self) -> int:
-        """Dev is scored several times in a run, so it is kept smaller than the test."""
-        return -(-self.max_test_examples // 3)
+        """Dev is scored several times in a run, so it is kept small."""
+        return max(50, self.max_examples // 20)
+
+
+@dataclass(frozen=True)
+class ClassifierTests:
+    """The most examples that each classifier is tested on."""
+
+    persona: int
+    relevance: int
+    judge: int
+
+    def __post_init__(self) -> None:
+        require_positive(self, "persona", "relevance", "judge")

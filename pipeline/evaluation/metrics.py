@@ -1,6 +1,7 @@
 """Metrics as functions of summed scores, so that a resample is one matrix product."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -33,5 +34,5 @@ def sums_by_dialogue(scores: pd.DataFrame) -> pd.DataFrame:
 def measure(scores: pd.DataFrame, language: Language) -> dict[str, float]:
     """The metrics of one system's replies to one set."""
     values = from_sums(sums_by_dialogue(scores).sum().to_dict())
-    metrics = {**values, "distinct": distinct(scores["reply"], language)}
+    metrics: dict[str, Any] = {**values, "distinct": distinct(scores["reply"], language)}
     return {name: float(metrics[name]) for name in METRICS if name in metrics}

@@ -54,7 +54,7 @@ class SpeakerEmbedding(nn.Module):
         self.sentences = nn.Parameter(torch.zeros(width, width))
 
     def forward(self, rows: Tensor, mean_words: Tensor) -> Tensor:
-        """[speakers, 5] rows and the mean word embedding of their sentences to [speakers, width]."""
+        """[speakers, 5] rows and their sentences' mean word embedding to [speakers, width]."""
         is_there = (rows >= 0)[:, :, None]
         embedded = self.attributes(rows.clamp(min=0)) * is_there
         interests = embedded[:, 2:].sum(1) / is_there[:, 2:].sum(1)

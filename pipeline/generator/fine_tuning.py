@@ -8,7 +8,7 @@ import torch
 from ..errors import InputError
 from ..modeling.backbone import Backbone
 from ..modeling.settings import BackboneSettings
-from ..records import Dialogues
+from ..records import Dialogues, texts_of
 from ..training.curves import Curve
 from ..training.loop import Run, train
 from ..training.store import stored
@@ -32,9 +32,7 @@ def start_generator(
     values = []
     if architecture.attribute_embeddings:
         values = common_values(profile for dialogue in dialogues() for profile in dialogue.profiles)
-    opened = Backbone.start(
-        backbone, "generator", lambda: (text for d in dialogues() for text in d.texts())
-    )
+    opened = Backbone.start(backbone, "generator", lambda: texts_of(dialogues()))
     return Generator(opened, architecture, lengths, values)
 
 

@@ -49,6 +49,11 @@ class Worker:
     def leads(self) -> bool:
         return self.rank == 0
 
+    def describe(self) -> str:
+        name = torch.cuda.get_device_name() if self.device.type == "cuda" else self.device.type
+        threads = f" ({torch.get_num_threads()} threads)" if self.device.type == "cpu" else ""
+        return f"{self.count} x {name}{threads}"
+
     def share(self, items: Sequence[Item]) -> Sequence[Item]:
         return items[self.rank :: self.count]
 

@@ -1,4 +1,4 @@
-"""What DVC leaves open around a stage: a second copy of it, edits while it runs, partial outputs."""
+"""What DVC leaves open around a stage: a second copy, edits while it runs, partial outputs."""
 
 import shutil
 import sys

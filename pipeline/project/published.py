@@ -12,12 +12,19 @@ from ruamel.yaml import YAML
 from ..errors import InputError
 from .guard import remove
 from .params import PARAMS, read_yaml
+from .systems import HUMAN
 
 LOCK = Path("dvc.lock")
 METRICS = Path("metrics")
 
 # Folders with an entry for each trained generator, named as its stages are.
-_PER_GENERATOR = ("data/{}/replies", "data/{}/measured", "metrics/{}/curves/generators")
+_PER_GENERATOR = (
+    "data/{}/replies",
+    "data/{}/measured",
+    "data/{}/scored",
+    "data/{}/provenance",
+    "metrics/{}/curves/generators",
+)
 
 
 def published_params(preset: str) -> Any:
@@ -43,7 +50,7 @@ def _generators(params: Any) -> set[str]:
 def drop_other_generators() -> None:
     """Outputs of systems that no longer run would enter the hash of the folders that hold them."""
     params = read_yaml(PARAMS)
-    wanted = _generators(params) | {"human"}
+    wanted = _generators(params) | {HUMAN, "persona", "relevance", "judge"}
     for folder in _PER_GENERATOR:
         for path in Path(folder.format(params["preset"])).glob("*"):
             if path.stem not in wanted:

@@ -1,9 +1,9 @@
-"""Every section of `params.yaml`, so that a mistake shows before the first stage and not the last."""
+"""Every section of `params.yaml`, so that a mistake shows before the first stage runs."""
 
 from dataclasses import dataclass
 from typing import Any
 
-from ..classifiers.settings import ClassifierSettings
+from ..classifiers.settings import ClassifierSettings, ClassifierTests
 from ..corpus.settings import FilterSettings
 from ..decoding.settings import DecodingSettings
 from ..errors import InputError
@@ -23,6 +23,7 @@ class _Classifiers:
     persona: ClassifierSettings
     relevance: ClassifierSettings
     judge: ClassifierSettings
+    tests: ClassifierTests
 
 
 SECTIONS: dict[str, Any] = {

@@ -1,4 +1,4 @@
-"""A stage as `dvc.yaml` declares it: the only settings, inputs and outputs that its code can reach."""
+"""A stage as `dvc.yaml` declares it: the only settings, inputs and outputs that it can reach."""
 
 import re
 from collections.abc import Sequence
@@ -31,6 +31,7 @@ class Stage:
 
         self.param_keys = declared("params")
         self.inputs = list(map(Path, declared("deps")))
+        self.data = [path for path in self.inputs if path.parts[0] not in ("pipeline", "stages")]
         self.outputs = list(map(Path, declared("outs", "metrics", "plots")))
         self.folder = WORK / self._resolve("${preset}") / self.name
         self.fingerprint = self.take_fingerprint()
@@ -46,8 +47,7 @@ class Stage:
 
     def input(self, part: str) -> Path:
         """The one dependency outside the code whose path has this part."""
-        data = [path for path in self.inputs if path.parts[0] not in ("pipeline", "stages")]
-        return _only(data, part)
+        return _only(self.data, part)
 
     def output(self, part: str) -> Path:
         """Where to write the output whose path has this part. It moves there on success."""
@@ -72,7 +72,7 @@ class Stage:
         for path in self.inputs:
             if not path.exists():
                 raise InputError(f"{self.name} needs {path}; `dvc repro` or `dvc pull` makes it")
-            fingerprint |= {file.as_posix(): _identify(file) for file in _files(path)}
+            fingerprint |= {file.as_posix(): _identify(file) for file in files_under(path)}
         return fingerprint
 
 
@@ -88,7 +88,7 @@ def _only(paths: Sequence[Path], part: str) -> Path:
     return found[0]
 
 
-def _files(path: Path) -> list[Path]:
+def files_under(path: Path) -> list[Path]:
     """The files that DVC hashes: see .dvcignore."""
     if not path.is_dir():
         return [path]

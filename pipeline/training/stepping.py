@@ -47,14 +47,11 @@ class Stepper:
             if isinstance(module, nn.Dropout):
                 module.p = settings.dropout
         self.parameters: list[Tensor] = list(model.parameters())
-        self.optimizer = torch.optim.AdamW(
-            [
-                {"params": [p for p in self.parameters if p.ndim > 1]},
-                {"params": [p for p in self.parameters if p.ndim <= 1], "weight_decay": 0.0},
-            ],
-            weight_decay=settings.weight_decay,
-            fused=True,
-        )
+        groups: list[dict[str, Any]] = [
+            {"params": [p for p in self.parameters if p.ndim > 1]},
+            {"params": [p for p in self.parameters if p.ndim <= 1], "weight_decay": 0.0},
+        ]
+        self.optimizer = torch.optim.AdamW(groups, weight_decay=settings.weight_decay, fused=True)
 
     def step(self, batches: Sequence[Any], rate: float) -> dict[str, Tensor]:
         """This worker's part of each loss term. They stay on the device, so nothing waits."""

@@ -43,13 +43,12 @@ classifiers:
   relevance:
     backbone: {name: sentence-transformers/all-MiniLM-L6-v2, commit: 1110a243fdf4706b3f48f1d95db1a4f5529b4d41, shape: null}
     training: {epochs: 1, batch_size: 8, learning_rate: 0.0001, warmup_steps: 20}
-    max_train_examples: 2000
-    max_test_examples: 300
+    max_examples: 2000
   judge:
     backbone: {name: cross-encoder/nli-MiniLM2-L6-H768, commit: b95119ce93d3e065de6214e38cd4a97b0f2f2c6d, shape: null}
     training: {epochs: 1, batch_size: 32, learning_rate: 0.00005, warmup_steps: 20}
-    max_train_examples: 8307
-    max_test_examples: 3158
+    max_examples: 8307
+  tests: {persona: 1000, relevance: 300, judge: 3158}
 
 generator:
   backbone: {name: distilbert/distilgpt2, commit: 2290a62682d06624634c1f46a6ad5be0f47f38aa, shape: null}

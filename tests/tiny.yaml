@@ -1,0 +1,19 @@
+# The demo, reduced until a whole run costs little more than starting its stages.
+run: {systems: [bpdg, mle_ul_cn]}
+sources:
+  demo: {train_dialogues: 160, dev_dialogues: 20, test_dialogues: 30, judge_pairs: 300}
+sets: {random: 40, biased: 30, tuning: 12, calibration: 50}
+word2vec: {epochs: 5, min_count: 3}
+classifiers:
+  persona:
+    backbone: &small {shape: {layers: 1, width: 32, heads: 2, vocabulary: 600}}
+    training: {epochs: 1, warmup_steps: 2}
+    max_examples: 200
+  relevance: {backbone: *small, training: {epochs: 1, warmup_steps: 2}, max_examples: 100}
+  judge: {backbone: *small, training: {epochs: 1, warmup_steps: 2}}
+  tests: {persona: 50, relevance: 20, judge: 60}
+generator:
+  backbone: *small
+  training: {epochs: 3, batch_size: 8, learning_rate: 0.01, warmup_steps: 5}
+decoding: {beams: 8, groups: 2, max_tokens: 12, batch_size: 8}
+metrics: {resamples: 200}
