@@ -1,4 +1,4 @@
-"""The consistency judge's labelled pairs: Dialogue NLI in both layouts, and our JSON Lines."""
+"""The consistency judge's labelled pairs: Dialogue NLI, KvPI and our JSON Lines."""
 
 import random
 import re
@@ -11,6 +11,7 @@ import msgspec
 from ..errors import InputError
 from ..records import JudgedPair, Verdict
 from .blocks import explain, parse_first_line, read_blocks
+from .readers import kvpi
 from .readers.entry import collapse_spaces
 
 _SAMPLE_SEED = 0
@@ -41,6 +42,8 @@ def read_pairs(path: Path, limit: int | None) -> list[JudgedPair]:
 
 
 def _reader_for(line: str) -> Callable[[Path], list[JudgedPair]]:
+    if kvpi.recognises(line):
+        return partial(_read_lines, parse=_parse_kvpi)
     if _ARRAY_START.match(line):
         return _read_nli_array
     if line.startswith("{"):
@@ -49,12 +52,12 @@ def _reader_for(line: str) -> Callable[[Path], list[JudgedPair]]:
         return partial(_read_lines, parse=_parse_separated)
     raise ValueError(
         f"unknown format; expected UTF-8 text with premise{_SEPARATOR}hypothesis{_SEPARATOR}label "
-        "lines, one JSON object a line, or Dialogue NLI's JSON array"
+        "lines, one JSON object a line, Dialogue NLI's JSON array or KvPI"
     )
 
 
-def _read_lines(path: Path, parse: Callable[[bytes], JudgedPair]) -> list[JudgedPair]:
-    return [pair for block in read_blocks(path) for _, pair in block.parse_lines(parse)]
+def _read_lines(path: Path, parse: Callable[[bytes], JudgedPair | None]) -> list[JudgedPair]:
+    return [pair for block in read_blocks(path) for _, pair in block.parse_lines(parse) if pair]
 
 
 def _read_nli_array(path: Path) -> list[JudgedPair]:
@@ -75,6 +78,11 @@ def _read_nli_array(path: Path) -> list[JudgedPair]:
 def _parse_json(line: bytes) -> JudgedPair:
     pair = msgspec.json.decode(line, type=JudgedPair)
     return _clean_pair(pair.reply, pair.fact, pair.verdict)
+
+
+def _parse_kvpi(line: bytes) -> JudgedPair | None:
+    row = kvpi.parse_row(line)
+    return _clean_pair(row.reply, row.fact, row.verdict) if row and row.fact else None
 
 
 def _parse_separated(line: bytes) -> JudgedPair:

@@ -1,5 +1,6 @@
 """What a reader hands to the filter, and the cleaning that all formats share."""
 
+import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
@@ -11,6 +12,12 @@ _GENDERS = {
     **dict.fromkeys(["male", "m", "man", "男", "男性"], "male"),
     **dict.fromkeys(["female", "f", "woman", "女", "女性"], "female"),
 }
+_OTHER_PLACE = "其他"
+# Ideographs, with the punctuation that is set without spaces among them.
+_CHINESE = (
+    "[\u2014-\u2026\u3001-\u303f\u3400-\u9fff\uf900-\ufaff\uff01-\uff65\U00020000-\U0003ffff]"
+)
+_SEGMENTATION_SPACE = re.compile(f" (?<={_CHINESE} )(?={_CHINESE})")
 
 
 class Speaker(Protocol):
@@ -37,6 +44,16 @@ class Entry(Protocol):
 
 def collapse_spaces(text: str) -> str:
     return " ".join(text.split())
+
+
+def join_segments(text: str) -> str:
+    """Word-segmented Chinese as people write it."""
+    return _SEGMENTATION_SPACE.sub("", collapse_spaces(text))
+
+
+@lru_cache(maxsize=4096)
+def clean_weibo_area(loc: str | None) -> str:
+    return ", ".join(place for place in (loc or "").split() if place != _OTHER_PLACE)
 
 
 def clean_items(items: Iterable[str]) -> tuple[str, ...]:
