@@ -25,11 +25,14 @@ stages:
     params: [filter]
     deps: [
       "data/${preset}/raw/corpus", exclusions.txt,
-      stages/filter.py, pipeline/corpus/readers, pipeline/corpus/blocks.py,
-      pipeline/corpus/download.py, pipeline/corpus/filtering.py, pipeline/corpus/screening.py,
-      pipeline/corpus/settings.py, pipeline/corpus/sources.py, pipeline/corpus/splits.py,
-      pipeline/demo/settings.py, pipeline/project/origins.py, pipeline/project/params.py,
-      pipeline/project/stage.py, pipeline/errors.py, pipeline/records.py, pipeline/tables.py]
+      stages/filter.py, pipeline/corpus/blocks.py, pipeline/corpus/download.py,
+      pipeline/corpus/filtering.py, pipeline/corpus/readers/__init__.py,
+      pipeline/corpus/readers/entry.py, pipeline/corpus/readers/native.py,
+      pipeline/corpus/readers/parlai.py, pipeline/corpus/readers/personal_dialog.py,
+      pipeline/corpus/screening.py, pipeline/corpus/settings.py, pipeline/corpus/sources.py,
+      pipeline/corpus/splits.py, pipeline/demo/settings.py, pipeline/project/origins.py,
+      pipeline/project/params.py, pipeline/project/stage.py, pipeline/errors.py,
+      pipeline/records.py, pipeline/sampling.py, pipeline/tables.py]
     outs:
       - data/${preset}/filtered
 
@@ -42,7 +45,7 @@ stages:
       stages/label.py, pipeline/presence, pipeline/lexicon/chinese.py,
       pipeline/lexicon/function_words.py, pipeline/lexicon/stems.py, pipeline/lexicon/words.py,
       pipeline/project/params.py, pipeline/project/stage.py, pipeline/checks.py, pipeline/errors.py,
-      pipeline/records.py, pipeline/tables.py]
+      pipeline/records.py, pipeline/sampling.py, pipeline/tables.py]
     outs:
       - data/${preset}/labelled
 
@@ -80,7 +83,7 @@ stages:
       pipeline/lexicon/negative_table.py, pipeline/lexicon/neighbours.py,
       pipeline/lexicon/settings.py, pipeline/lexicon/words.py, pipeline/project/params.py,
       pipeline/project/stage.py, pipeline/checks.py, pipeline/errors.py, pipeline/records.py,
-      pipeline/tables.py]
+      pipeline/sampling.py, pipeline/tables.py]
     outs:
       - data/${preset}/negatives/word2vec.tsv
 
@@ -158,14 +161,14 @@ stages:
     deps: [
       "data/${preset}/raw/judge/judge_train",
       stages/judge.py, stages/classifier.py, stages/compute.py, stages/trained.py,
-      pipeline/modeling, pipeline/training, pipeline/classifiers/fitting.py,
-      pipeline/classifiers/inputs.py, pipeline/classifiers/judge.py, pipeline/classifiers/model.py,
+      pipeline/corpus/readers, pipeline/modeling, pipeline/training,
+      pipeline/classifiers/fitting.py, pipeline/classifiers/inputs.py,
+      pipeline/classifiers/judge.py, pipeline/classifiers/model.py,
       pipeline/classifiers/settings.py, pipeline/corpus/blocks.py, pipeline/corpus/download.py,
-      pipeline/corpus/pairs.py, pipeline/corpus/readers/entry.py, pipeline/corpus/sources.py,
-      pipeline/demo/settings.py, pipeline/project/origins.py, pipeline/project/params.py,
-      pipeline/project/provenance.py, pipeline/project/stage.py, pipeline/checks.py,
-      pipeline/errors.py, pipeline/figures.py, pipeline/records.py, pipeline/sampling.py,
-      pipeline/tables.py]
+      pipeline/corpus/pairs.py, pipeline/corpus/sources.py, pipeline/demo/settings.py,
+      pipeline/project/origins.py, pipeline/project/params.py, pipeline/project/provenance.py,
+      pipeline/project/stage.py, pipeline/checks.py, pipeline/errors.py, pipeline/figures.py,
+      pipeline/records.py, pipeline/sampling.py, pipeline/tables.py]
     outs:
       - models/${preset}/judge
       - data/${preset}/provenance/judge.json
@@ -179,15 +182,14 @@ stages:
     deps: [
       "models/${preset}/persona", "models/${preset}/relevance", "models/${preset}/judge",
       "data/${preset}/labelled/test.parquet", "data/${preset}/raw/judge/judge_test",
-      stages/classifier_tests.py, stages/compute.py, pipeline/modeling, pipeline/training,
-      pipeline/classifiers/fitting.py, pipeline/classifiers/inputs.py,
+      stages/classifier_tests.py, stages/compute.py, pipeline/corpus/readers, pipeline/modeling,
+      pipeline/training, pipeline/classifiers/fitting.py, pipeline/classifiers/inputs.py,
       pipeline/classifiers/judge.py, pipeline/classifiers/model.py, pipeline/classifiers/persona.py,
       pipeline/classifiers/relevance.py, pipeline/classifiers/settings.py,
       pipeline/corpus/blocks.py, pipeline/corpus/download.py, pipeline/corpus/pairs.py,
-      pipeline/corpus/readers/entry.py, pipeline/corpus/sources.py, pipeline/demo/settings.py,
-      pipeline/project/origins.py, pipeline/project/params.py, pipeline/project/stage.py,
-      pipeline/checks.py, pipeline/errors.py, pipeline/figures.py, pipeline/records.py,
-      pipeline/sampling.py, pipeline/tables.py]
+      pipeline/corpus/sources.py, pipeline/demo/settings.py, pipeline/project/origins.py,
+      pipeline/project/params.py, pipeline/project/stage.py, pipeline/checks.py, pipeline/errors.py,
+      pipeline/figures.py, pipeline/records.py, pipeline/sampling.py, pipeline/tables.py]
     outs:
       - data/${preset}/classifier_tests.json
 
@@ -217,9 +219,10 @@ stages:
       "data/${preset}/negatives/by_system/${item.system}.tsv",
       stages/finetune.py, stages/compute.py, stages/trained.py, pipeline/generator,
       pipeline/modeling, pipeline/training, pipeline/lexicon/chinese.py,
-      pipeline/lexicon/negative_table.py, pipeline/lexicon/words.py, pipeline/project/params.py,
-      pipeline/project/provenance.py, pipeline/project/stage.py, pipeline/checks.py,
-      pipeline/errors.py, pipeline/records.py, pipeline/tables.py]
+      pipeline/lexicon/negative_table.py, pipeline/lexicon/token_vectors.py,
+      pipeline/lexicon/words.py, pipeline/project/params.py, pipeline/project/provenance.py,
+      pipeline/project/stage.py, pipeline/checks.py, pipeline/errors.py, pipeline/records.py,
+      pipeline/sampling.py, pipeline/tables.py]
     outs:
       - models/${preset}/generators/${key}
       - data/${preset}/provenance/${key}.json
@@ -234,11 +237,15 @@ stages:
     deps: [
       "models/${preset}/generators/${key}", "data/${preset}/sets",
       stages/candidates.py, stages/compute.py, stages/rows.py, pipeline/decoding, pipeline/modeling,
-      pipeline/generator/attributes.py, pipeline/generator/batches.py, pipeline/generator/inputs.py,
-      pipeline/generator/model.py, pipeline/generator/settings.py, pipeline/generator/token_loss.py,
-      pipeline/project/params.py, pipeline/project/stage.py, pipeline/project/systems.py,
-      pipeline/training/settings.py, pipeline/checks.py, pipeline/errors.py, pipeline/records.py,
-      pipeline/sampling.py, pipeline/sets.py, pipeline/tables.py]
+      pipeline/generator/attributes.py, pipeline/generator/batches.py,
+      pipeline/generator/concatenated_layout.py, pipeline/generator/fit_checks.py,
+      pipeline/generator/folder.py, pipeline/generator/fused_layout.py,
+      pipeline/generator/fusion.py, pipeline/generator/inputs.py, pipeline/generator/recurrent.py,
+      pipeline/generator/settings.py, pipeline/generator/token_loss.py,
+      pipeline/generator/transformer.py, pipeline/project/params.py, pipeline/project/stage.py,
+      pipeline/project/systems.py, pipeline/training/settings.py, pipeline/checks.py,
+      pipeline/errors.py, pipeline/records.py, pipeline/sampling.py, pipeline/sets.py,
+      pipeline/tables.py]
     outs:
       - data/${preset}/candidates/${key}
 
@@ -313,14 +320,16 @@ stages:
       "data/${preset}/measured", "data/${preset}/replies", "data/${preset}/sets",
       "data/${preset}/raw/sources.json", "data/${preset}/classifier_tests.json",
       "data/${preset}/provenance",
-      stages/metrics.py, pipeline/evaluation/bootstrap.py, pipeline/evaluation/metrics.py,
-      pipeline/evaluation/names.py, pipeline/evaluation/overlap.py, pipeline/evaluation/scores.py,
+      stages/metrics.py, pipeline/evaluation/bootstrap.py, pipeline/evaluation/calibration.py,
+      pipeline/evaluation/digests.py, pipeline/evaluation/metrics.py, pipeline/evaluation/names.py,
+      pipeline/evaluation/overlap.py, pipeline/evaluation/scores.py,
       pipeline/evaluation/settings.py, pipeline/evaluation/summary.py,
       pipeline/evaluation/verdicts.py, pipeline/project/params.py, pipeline/project/provenance.py,
       pipeline/project/stage.py, pipeline/project/systems.py, pipeline/checks.py,
       pipeline/errors.py, pipeline/figures.py, pipeline/records.py, pipeline/sampling.py,
       pipeline/sets.py, pipeline/tables.py]
     outs:
+      - models/${preset}/calibration.json
       - metrics/${preset}/scores: {cache: false}
       - metrics/${preset}/details.json: {cache: false}
       - metrics/${preset}/provenance.json: {cache: false}
@@ -336,10 +345,16 @@ stages:
       "metrics/${preset}/summary.json", "metrics/${preset}/details.json",
       "metrics/${preset}/card.json", "metrics/${preset}/provenance.json",
       "metrics/${preset}/scores", "metrics/${preset}/curves", "data/${preset}/sets",
-      "data/${preset}/scored", dvc.yaml,
-      stages/report.py, pipeline/evaluation/names.py, pipeline/project/params.py,
-      pipeline/project/stage.py, pipeline/reporting/markdown.py, pipeline/errors.py,
-      pipeline/figures.py]
+      "data/${preset}/scored",
+      stages/report.py, pipeline/reporting/sections, pipeline/evaluation/names.py,
+      pipeline/evaluation/overlap.py, pipeline/evaluation/scores.py,
+      pipeline/evaluation/selection.py, pipeline/evaluation/settings.py,
+      pipeline/evaluation/verdicts.py, pipeline/project/params.py, pipeline/project/stage.py,
+      pipeline/project/systems.py, pipeline/reporting/blocks.py, pipeline/reporting/charts.py,
+      pipeline/reporting/dag.py, pipeline/reporting/markdown.py, pipeline/reporting/page.py,
+      pipeline/reporting/papers.py, pipeline/reporting/papers.yaml, pipeline/reporting/report.py,
+      pipeline/reporting/run.py, pipeline/checks.py, pipeline/errors.py, pipeline/figures.py,
+      pipeline/records.py, pipeline/sampling.py, pipeline/sets.py, pipeline/tables.py]
     outs:
       - metrics/${preset}/report.md: {cache: false}
       - metrics/${preset}/report.html

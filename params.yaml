@@ -54,29 +54,100 @@ classifiers:
 
 generator:  # the same for every system
   backbone: {name: scratch, commit: null, shape: {layers: 2, width: 96, heads: 4, vocabulary: 1200}}
+  memory: layer
   lengths: {profile: 48, turn: 32, context: 192}
   training: {epochs: 3, batch_size: 16, learning_rate: 0.003, warmup_steps: 40, schedule: linear}
 
 systems:
-  bpdg:
-    model: {fusion: true, attribute_embeddings: true, lm_weight: 0.2, presence_weight: 0.5}
+  bpdg:  # paper 1
+    model: {kind: fused, profiles: both, fusion: presence, attribute_embeddings: true, lm_weight: 0.2, presence_weight: 0.5}
     negatives: none
     cmim: true
-    variants: {}
-  mle:
-    model: {fusion: false}
+    variants:
+      bpdg_alpha: {run: false, force: user}
+      bpdg_beta: {run: false, force: robot}
+      bpdg_gamma: {run: false, force: none}
+      bpdg_no_cmim: {run: false, cmim: false}
+  mle:  # paper 2
+    model: {kind: concatenated, profiles: robot}
     negatives: none
     cmim: false
     variants: {}
   mle_ul:
-    model: {fusion: false, unlikelihood_weight: 1.0}
+    model: {kind: concatenated, profiles: robot, unlikelihood_weight: 1.0}
     negatives: word2vec
     cmim: false
     variants: {}
   mle_ul_cn:
-    model: {fusion: false, unlikelihood_weight: 1.0}
+    model: {kind: concatenated, profiles: robot, unlikelihood_weight: 1.0}
     negatives: conceptnet
     cmim: false
+    variants: {}
+  s2s:  # paper 1's baselines
+    model: {kind: recurrent, profiles: none}
+    negatives: none
+    cmim: false
+    variants: {}
+  transformer:
+    model: {kind: fused, profiles: none, fusion: average, separate_encoder: true, pretrained: false}
+    negatives: none
+    cmim: false
+    variants: {}
+  ttransfo:
+    model: {kind: concatenated, profiles: none, choice_weight: 0.5}
+    negatives: none
+    cmim: false
+    variants: {}
+  ttransfo_p:
+    model: {kind: concatenated, profiles: robot, choice_weight: 0.5}
+    negatives: none
+    cmim: false
+    variants: {}
+  lconv:
+    model: {kind: fused, profiles: none, fusion: average, lm_weight: 0.2}
+    negatives: none
+    cmim: false
+    variants: {}
+  lconv_p:
+    model: {kind: fused, profiles: robot, fusion: average, lm_weight: 0.2}
+    negatives: none
+    cmim: false
+    variants: {}
+  pwdwp:
+    model: {kind: fused, profiles: robot, fusion: presence, attribute_embeddings: true, lm_weight: 0.2, presence_weight: 0.5}
+    negatives: none
+    cmim: false
+    variants: {}
+  bpdg_no_lm:  # paper 1's ablations and other fusions
+    model: {kind: fused, profiles: both, fusion: presence, attribute_embeddings: true, presence_weight: 0.5}
+    negatives: none
+    cmim: true
+    variants: {}
+  bpdg_no_paf:
+    model: {kind: fused, profiles: both, fusion: mean, attribute_embeddings: true, lm_weight: 0.2}
+    negatives: none
+    cmim: true
+    variants:
+      bpdg_mean: {run: false}
+  bpdg_no_pret:
+    model: {kind: fused, profiles: both, fusion: presence, attribute_embeddings: true, lm_weight: 0.2, presence_weight: 0.5, pretrained: false}
+    negatives: none
+    cmim: true
+    variants: {}
+  bpdg_no_pemb:
+    model: {kind: fused, profiles: both, fusion: presence, lm_weight: 0.2, presence_weight: 0.5}
+    negatives: none
+    cmim: true
+    variants: {}
+  bpdg_add:
+    model: {kind: fused, profiles: both, fusion: add, attribute_embeddings: true, lm_weight: 0.2}
+    negatives: none
+    cmim: true
+    variants: {}
+  bpdg_max:
+    model: {kind: fused, profiles: both, fusion: max, attribute_embeddings: true, lm_weight: 0.2}
+    negatives: none
+    cmim: true
     variants: {}
 
 decoding:

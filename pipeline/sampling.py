@@ -1,11 +1,18 @@
-"""Samples that depend on a seed and on what is sampled, but not on its order or neighbours."""
+"""Taking from a stream: in chunks, or by a lottery that ignores order and neighbours."""
 
 import heapq
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from hashlib import blake2b
+from itertools import islice
 from typing import TypeVar
 
 Item = TypeVar("Item")
+
+
+def chunks(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
+    remaining = iter(items)
+    while chunk := list(islice(remaining, size)):
+        yield chunk
 
 
 def lottery_number(name: str, seed: int | str) -> float:

@@ -1,7 +1,6 @@
 """Records on disk: their Parquet schemas, and streaming readers and writers."""
 
 from collections.abc import Iterable, Iterator
-from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -11,6 +10,7 @@ import pyarrow.parquet as pq
 
 from .errors import InputError
 from .records import Dialogue, Dialogues, Generation, Reply
+from .sampling import chunks
 
 Record = TypeVar("Record")
 
@@ -61,9 +61,8 @@ REPLIES = versioned_schema(
 
 
 def write_records(path: Path, schema: pa.Schema, records: Iterable[Any]) -> None:
-    remaining = iter(records)
     with pq.ParquetWriter(path, schema, compression="zstd") as writer:
-        while batch := list(islice(remaining, _BATCH_ROWS)):
+        for batch in chunks(records, _BATCH_ROWS):
             writer.write_batch(pa.RecordBatch.from_pylist(msgspec.to_builtins(batch), schema))
 
 

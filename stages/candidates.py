@@ -2,7 +2,7 @@
 
 from pipeline.decoding.settings import DecodingSettings
 from pipeline.decoding.shards import generate_in_parts
-from pipeline.generator.model import Generator
+from pipeline.generator.folder import load_generator
 from pipeline.modeling.devices import Worker
 from pipeline.project.stage import Stage
 from pipeline.project.systems import candidates_name
@@ -15,11 +15,11 @@ from .rows import rows
 
 def run(stage: Stage) -> None:
     settings, worker = stage.setting("decoding", DecodingSettings), Worker.start(device(stage))
-    generator = Generator.load(stage.input("generators"))
+    generator = load_generator(stage.input("generators"))
     exchanges = union(read_sets(stage.input("sets"), DECODED_SETS))
-    for name in {candidates_name(row): row.force for row in rows(stage).values()}:
+    for name, force in {candidates_name(row): row.force for row in rows(stage).values()}.items():
         parts = stage.work / name
         parts.mkdir(exist_ok=True)
-        generations = generate_in_parts(generator, exchanges, settings, parts, worker)
+        generations = generate_in_parts(generator, exchanges, settings, parts, worker, force)
         if worker.leads:
             write_records(stage.output_folder("candidates") / name, GENERATIONS, generations)

@@ -26,6 +26,7 @@ def train_and_dev(stage: Stage) -> tuple[Dialogues, Dialogues]:
 def train_classifier(stage: Stage, lessons: Lessons) -> None:
     settings, seed = settings_of(stage)
     run = Run(stage.name, settings.training, seed, stage.work, Worker.start(device(stage)))
-    save_trained(stage, *fit(lessons, settings, run), run)
+    classifier, curve = fit(lessons, settings, run)
+    save_trained(stage, classifier.save, curve, run)
     folds = cross_validate(lessons, settings, run)
     write_figures(stage.output_folder(stage.name) / "cross_validation.json", folds)

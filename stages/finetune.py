@@ -3,8 +3,10 @@
 from functools import partial
 
 from pipeline.generator.fine_tuning import fine_tune, start_generator
+from pipeline.generator.folder import save_generator
 from pipeline.generator.settings import Architecture, GeneratorSettings
 from pipeline.lexicon.negative_table import negative_sets, read_table
+from pipeline.lexicon.token_vectors import learn_token_vectors
 from pipeline.lexicon.words import find_words
 from pipeline.modeling.devices import Worker
 from pipeline.project.stage import Stage
@@ -25,8 +27,8 @@ def run(stage: Stage) -> None:
     words_of = partial(find_words, language=stage.setting("language", Language))
 
     worker = Worker.start(device(stage))
-    generator = start_generator(train, settings.backbone, architecture, settings.lengths, seed)
+    generator = start_generator(train, settings, architecture, seed, learn_token_vectors)
     training = Run(system, settings.training, seed, stage.work, worker)
     curve = fine_tune(generator, train, dev, negatives, words_of, training)
     if worker.leads:
-        save_trained(stage, generator, curve, training)
+        save_trained(stage, partial(save_generator, generator), curve, training)

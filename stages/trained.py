@@ -1,7 +1,8 @@
 """What every training stage leaves: the model, its loss curve and its provenance."""
 
 import json
-from typing import Any
+from collections.abc import Callable
+from pathlib import Path
 
 from pipeline.project.provenance import model_provenance
 from pipeline.project.stage import Stage
@@ -9,9 +10,9 @@ from pipeline.training.curves import Curve, write_curve
 from pipeline.training.loop import Run
 
 
-def save_trained(stage: Stage, model: Any, curve: Curve, run: Run) -> None:
+def save_trained(stage: Stage, save: Callable[[Path], None], curve: Curve, run: Run) -> None:
     folder = stage.output_folder(stage.key or stage.name)
-    model.save(folder)
+    save(folder)
     write_curve(stage.output("curves"), curve)
     provenance = model_provenance(stage, folder, run.worker.describe(), run.seed)
     # The second copy lets the run's provenance be written without its models.

@@ -9,7 +9,7 @@ import torch
 from ..errors import InputError
 from ..modeling.backbone import Backbone
 from ..modeling.devices import Worker
-from ..sampling import lottery_number
+from ..sampling import chunks, lottery_number
 from ..training.curves import Curve
 from ..training.loop import Run, train
 from ..training.store import stored
@@ -40,8 +40,8 @@ def fit(lessons: Lessons, settings: ClassifierSettings, run: Run) -> tuple[Class
     classifier = Classifier(backbone, lessons.classes, settings.lengths, lessons.ranks)
 
     def encoded(items: Sequence[Any]) -> Iterator[Example]:
-        for at in range(0, len(items), _ENCODED_AT_ONCE):
-            yield from lessons.encode(classifier, items[at : at + _ENCODED_AT_ONCE])
+        for part in chunks(items, _ENCODED_AT_ONCE):
+            yield from lessons.encode(classifier, part)
 
     train_examples = stored(run.folder / "train", Example, encoded(lessons.train), run.worker)
     dev_examples = stored(run.folder / "dev", Example, encoded(lessons.dev), run.worker)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..modeling.devices import Worker
+from ..modeling.folder import holds_model
 from ..records import Exchange, Reply
 from .judge import judge_replies
 from .model import Classifier
@@ -13,16 +14,24 @@ from .persona import presence_probabilities
 
 class Instruments:
     def __init__(self, persona: Path, judge: Path, worker: Worker) -> None:
-        self._persona, self._judge = Classifier.load(persona), Classifier.load(judge)
+        """A folder with no model in it stands for a classifier that the run has no data for."""
+        self._persona, self._judge = (
+            Classifier.load(folder) if holds_model(folder) else None for folder in (persona, judge)
+        )
         self._worker = worker
 
     def measure(self, exchanges: Sequence[Exchange], replies: Sequence[Reply]) -> list[Reply]:
-        texts, robots = [reply.text for reply in replies], [e.robot for e in exchanges]
-        presences = presence_probabilities(self._persona, exchanges, texts, self._worker)
-        judged = judge_replies(self._judge, texts, robots, self._worker)
-        return [
-            replace(reply, mention=user + robot, entailment=entailed, contradiction=contradicted)
-            for reply, (user, robot, _), (entailed, contradicted) in zip(
-                replies, presences, judged, strict=True
-            )
-        ]
+        texts, measured = [reply.text for reply in replies], list(replies)
+        if self._persona:
+            presences = presence_probabilities(self._persona, exchanges, texts, self._worker)
+            measured = [
+                replace(reply, mention=user + robot)
+                for reply, (user, robot, _) in zip(measured, presences, strict=True)
+            ]
+        if self._judge:
+            judged = judge_replies(self._judge, texts, [e.robot for e in exchanges], self._worker)
+            measured = [
+                replace(reply, entailment=entailment, contradiction=contradiction)
+                for reply, (entailment, contradiction) in zip(measured, judged, strict=True)
+            ]
+        return measured

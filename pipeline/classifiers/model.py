@@ -18,7 +18,6 @@ from .settings import ClassifierLengths
 
 _BATCH_TOKENS = {"cuda": 32768}
 _DEFAULT_BATCH_TOKENS = 2048
-_SEPARATORS = 4
 
 
 class Classifier(nn.Module):
@@ -28,8 +27,7 @@ class Classifier(nn.Module):
         self, backbone: Backbone, classes: int, lengths: ClassifierLengths, ranks: bool = False
     ) -> None:
         super().__init__()
-        longest = max(2 * lengths.profile + lengths.history, lengths.reply) + lengths.reply
-        backbone.require_window(longest + _SEPARATORS, "the classifier's lengths")
+        lengths.require_window(backbone.window)
         self.backbone, self.classes, self.lengths, self.ranks = backbone, classes, lengths, ranks
         self.added = nn.ModuleDict(
             {
@@ -83,11 +81,13 @@ class Classifier(nn.Module):
             "lengths": asdict(self.lengths),
             "ranks": self.ranks,
         }
-        write_folder(folder, "classifier", self.backbone, self.added, description)
+        write_folder(folder, "classifier", self.backbone.codec, self.added, description)
+        self.backbone.model.save_pretrained(folder)
 
     @classmethod
     def load(cls, folder: Path) -> "Classifier":
-        backbone, added, description = read_folder(folder, "classifier")
+        codec, added, description = read_folder(folder, "classifier")
+        backbone = Backbone.read(folder, "classifier", codec)
         lengths = ClassifierLengths(**description["lengths"])
         classifier = cls(backbone, description["classes"], lengths, description["ranks"])
         classifier.added.load_state_dict(added)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from ..checks import require_positive
+from ..errors import InputError
 from ..modeling.settings import BackboneSettings
 from ..training.settings import TrainingSettings
 
@@ -17,6 +18,14 @@ class ClassifierLengths:
 
     def __post_init__(self) -> None:
         require_positive(self, "profile", "history", "reply")
+
+    def require_window(self, window: int) -> None:
+        separators = 4
+        needed = max(2 * self.profile + self.history, self.reply) + self.reply + separators
+        if needed > window:
+            raise InputError(
+                f"a classifier's lengths allow {needed} tokens, but it has {window} positions"
+            )
 
 
 @dataclass(frozen=True)

@@ -11,8 +11,9 @@ import torch.nn.functional as F
 from torch import Tensor
 
 from ..generator.batches import Batch
-from ..generator.model import Encoding, Generator, fusion_weights
-from ..modeling.attention import Heads, Memory, mix
+from ..generator.fusion import fuse
+from ..generator.transformer import Encoding, TransformerGenerator
+from ..modeling.attention import Heads, Memory
 from ..modeling.packing import pad_spans
 from ..modeling.products import product
 from .settings import DecodingSettings
@@ -41,17 +42,21 @@ def _gather(memory: Memory, spans: Tensor, room: int = 0) -> _Store:
 
 class BeamCache:
     def __init__(
-        self, generator: Generator, batch: Batch, encoding: Encoding, settings: DecodingSettings
+        self,
+        generator: TransformerGenerator,
+        batch: Batch,
+        encoding: Encoding,
+        settings: DecodingSettings,
     ) -> None:
         self._generator, self._beams = generator, settings.beams
         self._positions = batch.replies.positions
         views, room = batch.replies.views.unbind(1), settings.beams * settings.max_tokens
-        if encoding.presence_logits is None:  # one softmax over the prefix and the reply
-            own, self._views, self._weights = _gather(encoding.memory, views[0], room), [], None
+        self._weights, self._output_weight = encoding.weights, generator.output_weight()
+        if encoding.weights is None:  # one softmax over the prefix and the reply
+            own, self._views = _gather(encoding.memory, views[0], room), []
         else:
             own = _gather(encoding.memory, torch.zeros_like(views[0]), room)
             self._views = [_gather(encoding.memory, spans) for spans in views]
-            self._weights = fusion_weights(encoding.presence_logits)
         self._own = own._replace(visible=own.visible.expand(-1, -1, settings.beams, -1))
 
     def step(self, tokens: Tensor, slots: Tensor, parents: Tensor) -> Tensor:
@@ -78,8 +83,10 @@ class BeamCache:
                     queries, keys, values, mask, scale=heads.scale
                 )
                 outputs.append(output.transpose(1, 2).flatten(0, 1).index_select(0, slots))
-            return outputs[0] if self._weights is None else mix(outputs, self._weights[owners])
+            if self._weights is None:
+                return outputs[0]
+            return fuse(outputs, self._weights[owners], self._generator.architecture)
 
         states = self._generator.continue_replies(tokens, self._positions[owners], router)
         self._positions = self._positions + 1
-        return product(states, self._generator.output_weight)
+        return product(states, self._output_weight)

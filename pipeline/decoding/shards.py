@@ -7,9 +7,9 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from ..generator.model import Generator
+from ..generator.folder import Generator
 from ..modeling.devices import Worker
-from ..records import Candidate, Exchange, Generation
+from ..records import Candidate, Exchange, Generation, Presence
 from .candidates import generate
 from .settings import DecodingSettings
 
@@ -20,6 +20,7 @@ def generate_in_parts(
     settings: DecodingSettings,
     folder: Path,
     worker: Worker,
+    force: Presence | None = None,
 ) -> Iterator[Generation]:
     """Fill in the parts that the folder lacks, and return all generations in order."""
     generator.to(worker.device)
@@ -29,7 +30,7 @@ def generate_in_parts(
     shown = None if worker.leads else True
     for path, at in tqdm(worker.share(parts), "candidates", unit="batch", disable=shown):
         if not path.exists():
-            generations = generate(generator, exchanges[at : at + size], settings, worker)
+            generations = generate(generator, exchanges[at : at + size], settings, worker, force)
             partial = path.with_suffix(".partial")
             partial.write_text(json.dumps(list(map(asdict, generations))))
             partial.replace(path)

@@ -1,5 +1,6 @@
 """Dialogues as token ids: the one input builder for training, scoring and decoding."""
 
+import random
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -21,11 +22,22 @@ class EncodedDialogue(NamedTuple):
     replies: list[int]  # the turns to predict, in order
     context_starts: list[int]  # for each turn, the first turn that it sees as a reply
     negatives: list[list[int]]  # for each turn: index of a target, token to penalise there, ...
+    distractors: list[list[int]]  # for each turn, another dialogue's; or empty
 
     def stretches(self) -> Iterator[tuple[int, list[int]]]:
         """Each first turn of a context, with the replies that share its encoding."""
         for start in sorted({self.context_starts[reply] for reply in self.replies}):
             yield start, [reply for reply in self.replies if self.context_starts[reply] == start]
+
+    def by_speaker(self, replies: Sequence[int]) -> Iterator[tuple[int, list[int]]]:
+        for speaker in (0, 1):
+            if own := [reply for reply in replies if self.speakers[reply] == speaker]:
+                yield speaker, own
+
+    def stretches_by_speaker(self) -> Iterator[tuple[int, int, list[int]]]:
+        return (
+            (first, *own) for first, turns in self.stretches() for own in self.by_speaker(turns)
+        )
 
 
 class InputBuilder:
@@ -61,9 +73,24 @@ class InputBuilder:
                     replies=sorted(range(1, len(turns)) if replies is None else replies[index]),
                     context_starts=_context_starts(list(map(len, turns)), self.lengths.context),
                     negatives=[[] for _ in turns],
+                    distractors=[],
                 )
             )
         return encoded
+
+
+def with_distractors(dialogues: Sequence[EncodedDialogue], seed: int) -> list[EncodedDialogue]:
+    """Give each turn a random turn of another of these dialogues, if there is another."""
+    chance, count = random.Random(seed), len(dialogues)
+
+    def stranger(index: int) -> list[int]:
+        other = (index + chance.randrange(1, max(2, count))) % count
+        return chance.choice(dialogues[other].turns)
+
+    return [
+        dialogue._replace(distractors=[stranger(index) for _ in dialogue.turns])
+        for index, dialogue in enumerate(dialogues)
+    ]
 
 
 def _context_starts(sizes: Sequence[int], limit: int) -> list[int]:

@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
-from ..modeling.codec import Codec
+from ..modeling.codec import Codec, spaced
 from ..records import Dialogue
 from .inputs import EncodedDialogue
 
@@ -31,7 +31,8 @@ class NegativeMarker:
             turn = dialogue.turns[reply]
             boundary, *tokens = encoded.turns[reply]
             targets = [*tokens, boundary]
-            token_ends = [end - 1 for _, end in encoding.offsets]  # less the leading space
+            shift = len(spaced(turn.text)) - len(turn.text)
+            token_ends = [end - shift for _, end in encoding.offsets]
             penalised = set()
             for word, start, _ in self.find_words(turn.text):
                 first = bisect_right(token_ends, start)

@@ -1,27 +1,64 @@
-"""What tells one generator from another, and how much text any of them reads."""
+"""What tells one generator from another, and what they all share."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from ..checks import require_non_negative, require_positive
 from ..modeling.settings import BackboneSettings
+from ..records import Presence
 from ..training.settings import TrainingSettings
+
+# The keys and values that a fused reply attends to: those of the same layer of the encoder, or
+# each layer's projections of the encoder's final output, as in paper 1.
+MemorySource = Literal["layer", "final"]
+
+_NEEDS_KIND = {
+    "fusion": "fused",
+    "attribute_embeddings": "fused",
+    "separate_encoder": "fused",
+    "lm_weight": "fused",
+    "choice_weight": "concatenated",
+}
 
 
 @dataclass(frozen=True)
 class Architecture:
-    # True: BPDG's fusion of both profiles and the context (paper 1).
-    # False: the robot's profile and the history in one sequence (paper 2).
-    fusion: bool
+    # fused: a reply attends apart to each profile, the context and itself (paper 1).
+    # concatenated: profiles, history and reply are one sequence (paper 2).
+    # recurrent: a GRU encoder and decoder.
+    kind: Literal["fused", "concatenated", "recurrent"]
+    profiles: Literal["none", "robot", "both"]  # those that a reply attends to
+    fusion: Literal["presence", "average", "add", "mean", "max"] | None = None
     attribute_embeddings: bool = False
+    separate_encoder: bool = False
+    pretrained: bool = True
     lm_weight: float = 0.0  # lambda 1 of eq. 25
     presence_weight: float = 0.0  # lambda 2
+    choice_weight: float = 0.0  # TransferTransfo's choice of the true next reply
     unlikelihood_weight: float = 0.0
 
     def __post_init__(self) -> None:
-        require_non_negative(self, "lm_weight", "presence_weight", "unlikelihood_weight")
-        for field in ("attribute_embeddings", "lm_weight", "presence_weight"):
-            if getattr(self, field) and not self.fusion:
-                raise ValueError(f"{field} needs fusion: true")
+        require_non_negative(
+            self, "lm_weight", "presence_weight", "choice_weight", "unlikelihood_weight"
+        )
+        for field, kind in _NEEDS_KIND.items():
+            if getattr(self, field) and self.kind != kind:
+                raise ValueError(f"{field} needs kind: {kind}")
+        if self.kind == "fused" and not self.fusion:
+            raise ValueError("kind: fused needs a fusion")
+        if self.presence_weight and self.fusion != "presence":
+            raise ValueError("presence_weight needs fusion: presence")
+        if self.profiles == "none" and self.fusion not in (None, "average"):
+            raise ValueError(f"fusion: {self.fusion} needs a profile to attend to")
+        if self.kind == "recurrent" and self.profiles != "none":
+            raise ValueError("kind: recurrent reads the history alone, so it needs profiles: none")
+
+    @property
+    def profile_count(self) -> int:
+        return ("none", "robot", "both").index(self.profiles)
+
+    def can_force(self, presence: Presence) -> bool:
+        return self.fusion == "presence" and (presence != "user" or self.profiles == "both")
 
 
 @dataclass(frozen=True)
@@ -37,9 +74,17 @@ class Lengths:
         if self.context < self.turn:
             raise ValueError(f"context ({self.context}) must be at least turn ({self.turn})")
 
+    def positions(self, architecture: Architecture, reply_tokens: int = 0) -> int:
+        """The most that a backbone needs. Each profile and turn has a boundary token too."""
+        profile, history = self.profile + 1, self.context + 1 + max(self.turn + 1, reply_tokens)
+        if architecture.kind == "concatenated":
+            return architecture.profile_count * profile + history
+        return max(profile, history)
+
 
 @dataclass(frozen=True)
 class GeneratorSettings:
     backbone: BackboneSettings
+    memory: MemorySource
     lengths: Lengths
     training: TrainingSettings

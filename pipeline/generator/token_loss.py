@@ -4,13 +4,16 @@ The gradient is worked out while a slice is at hand, so the full logits never ex
 unlikelihood term costs one gather and one scatter.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import torch
+import torch.nn.functional as F
 from torch import Tensor
 
 from ..modeling.products import product, transposed_product
+from .batches import Replies
+from .settings import Architecture
 
 _SLICE_LOGITS = {"cuda": 2**28}
 _DEFAULT_SLICE_LOGITS = 2**25
@@ -29,36 +32,52 @@ def _log_probs(states: Tensor, output_weight: Tensor) -> Tensor:
 
 
 @torch.no_grad()
-def target_log_probs(states: Tensor, output_weight: Tensor, targets: Tensor) -> Tensor:
-    return torch.cat(
+def reply_log_probs(states: Tensor, output_weight: Tensor, replies: Replies) -> Tensor:
+    """[replies]: the log-probability of each reply and its end token."""
+    targets = replies.targets.ids[:, None]
+    log_probs = torch.cat(
         [
-            _log_probs(states[rows], output_weight).gather(1, targets[rows, None])[:, 0]
+            _log_probs(states[rows], output_weight).gather(1, targets[rows])[:, 0]
             for rows in _slices(states, len(output_weight))
         ]
     )
+    return log_probs.new_zeros(len(replies.positions)).index_add_(0, replies.owners, log_probs)
 
 
-def token_loss(
+def reply_losses(
     states: Tensor,
     output_weight: Tensor,
-    targets: Tensor,
-    weights: Tensor,
-    negatives: Tensor,
-    unlikelihood_weight: float,
-) -> tuple[Tensor, Tensor, Tensor]:
-    """The weighted sum of both losses, and for each target, with no gradient, each loss.
+    replies: Replies,
+    architecture: Architecture,
+    totals: Sequence[int],
+    context: tuple[Tensor, Tensor] | None = None,
+) -> tuple[Tensor, dict[str, Tensor]]:
+    """The weighted sum of the losses on tokens, and each as its part of a mean over the step.
 
-    `negatives` is [negatives, 2]: the index of a target, and a token to penalise there.
+    `context` has the states and the targets of the language-model loss.
     """
-    return _TokenLoss.apply(
+    reply_tokens, context_tokens = totals[:2]
+    targets, own = replies.targets.ids, len(states)
+    weights = torch.full((own,), 1 / reply_tokens, device=states.device)
+    if context:
+        states, targets = torch.cat([states, context[0]]), torch.cat([targets, context[1]])
+        context_weight = architecture.lm_weight / context_tokens
+        weights = F.pad(weights, (0, len(states) - own), value=context_weight)
+    objective, likelihood, unlikelihood = _TokenLoss.apply(
         states,
         output_weight,
         targets,
         weights,
-        negatives,
-        unlikelihood_weight,
+        replies.negatives,
+        architecture.unlikelihood_weight,
         torch.is_grad_enabled(),
     )
+    terms = {"loss": likelihood[:own].sum() / reply_tokens}
+    if architecture.unlikelihood_weight:
+        terms["unlikelihood"] = unlikelihood.sum() / reply_tokens
+    if context:
+        terms["lm"] = likelihood[own:].sum() / context_tokens
+    return objective, terms
 
 
 class _TokenLoss(torch.autograd.Function):

@@ -85,22 +85,16 @@ def self_attention(route: Route, memory: Memory | None = None) -> Router:
 
 
 def fused_attention(
-    own: Route, memory: Memory, into_memory: Sequence[Route], weights: Tensor
+    own: Route,
+    memory: Memory,
+    into_memory: Sequence[Route],
+    mix: Callable[[Sequence[Tensor]], Tensor],
 ) -> Router:
     """Attend within the row and along each route into the memory, then mix the outputs."""
 
     def router(layer: int, heads: Heads) -> Tensor:
         keys, values = memory[layer]
         remembered = heads._replace(keys=keys, values=values)
-        return mix([attend(heads, own), *(attend(remembered, way) for way in into_memory)], weights)
+        return mix([attend(heads, own), *(attend(remembered, way) for way in into_memory)])
 
     return router
-
-
-def mix(outputs: Sequence[Tensor], weights: Tensor) -> Tensor:
-    """The weighted sum of attention outputs; `weights` is [tokens, outputs]."""
-    first, *others = weights.to(outputs[0].dtype)[:, :, None, None].unbind(1)
-    mixed = outputs[0] * first
-    for output, weight in zip(outputs[1:], others, strict=True):
-        mixed = torch.addcmul(mixed, output, weight)
-    return mixed

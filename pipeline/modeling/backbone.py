@@ -1,73 +1,52 @@
 """Stock transformers models, opened to run packed rows through the routed attention."""
 
-from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 import torch
+import torch.nn.functional as F
 import transformers
 from torch import Tensor, nn
-from transformers import AutoConfig, PreTrainedConfig, PreTrainedModel
+from transformers import PreTrainedConfig, PreTrainedModel
 
 from ..errors import InputError
-from .attention import ROUTED, Router
+from . import gpt1
+from .attention import ROUTED, Heads, Memory, Router
 from .codec import Codec
+from .origins import GPT1, Kind, Texts, first_position, open_origin, read_config, window
 from .packing import Tokens
 from .products import use_fast_products
-from .settings import SCRATCH, BackboneSettings, Shape
-
-Kind = Literal["generator", "classifier"]
-
-_MODEL_TYPES = {"generator": ("gpt2", "llama", "qwen2", "qwen3"), "classifier": ("bert", "roberta")}
-_SCRATCH_POSITIONS = 512
-
-transformers.logging.set_verbosity_error()  # it reports each unused head of a checkpoint
-transformers.logging.disable_progress_bar()
+from .settings import SCRATCH, BackboneSettings
 
 
 class Backbone(nn.Module):
     def __init__(self, model: PreTrainedModel, codec: Codec) -> None:
         super().__init__()
-        model.set_attn_implementation(ROUTED)
+        self.model: Any = model
+        self.codec, self.model_type = codec, model.config.model_type
+        self.width: int = model.config.hidden_size
+        self.window, self._first_position = window(model.config), first_position(model.config)
+        if self.model_type != GPT1:
+            model.set_attn_implementation(ROUTED)
         use_fast_products(model.base_model)
-        self.model, self.codec = model, codec
-        config = model.config
-        self.width: int = config.hidden_size
-        # RoBERTa counts positions from after its padding token.
-        self.first_position: int = config.pad_token_id + 1 if config.model_type == "roberta" else 0
-        self.window: int = config.max_position_embeddings - self.first_position
 
     @classmethod
     def start(
-        cls, settings: BackboneSettings, kind: Kind, texts: Callable[[], Iterable[str]]
+        cls, settings: BackboneSettings, kind: Kind, texts: Texts, pretrained: bool = True
     ) -> "Backbone":
-        """The pretrained model, or a random one with a tokenizer learnt from the texts."""
-        if settings.name == SCRATCH and settings.shape:
-            codec = Codec.learn(texts(), settings.shape.vocabulary)
-            return cls.from_config(_scratch_config(kind, settings.shape, codec.size), kind, codec)
-        try:
-            model = _read_model(settings.name, kind, revision=settings.commit)
-            tokenizer = transformers.AutoTokenizer.from_pretrained(
-                settings.name, revision=settings.commit
-            )
-        except OSError as error:
-            raise InputError(f"cannot open {settings.name} at {settings.commit}: {error}") from None
-        return cls(model, Codec(tokenizer.backend_tokenizer))
+        config, codec = open_origin(settings, kind, texts)
+        if settings.name == SCRATCH or not pretrained:
+            return cls.random(config, kind, codec)
+        return cls(_read_weights(settings.name, kind, config, settings.commit), codec)
 
     @classmethod
-    def from_config(cls, config: PreTrainedConfig, kind: Kind, codec: Codec) -> "Backbone":
+    def random(cls, config: PreTrainedConfig, kind: Kind, codec: Codec) -> "Backbone":
         loader, options = _loader(kind)
-        return cls(loader.from_config(_with_fused_activation(config), **options), codec)
+        return cls(loader.from_config(config, **options), codec)
 
     @classmethod
     def read(cls, folder: Path, kind: Kind, codec: Codec) -> "Backbone":
-        return cls(_read_model(str(folder), kind), codec)
-
-    def require_window(self, tokens: int, settings: str) -> None:
-        if tokens > self.window:
-            raise InputError(
-                f"{settings} allow {tokens} tokens, but the backbone has {self.window} positions"
-            )
+        return cls(_read_weights(str(folder), kind, read_config(str(folder), kind)), codec)
 
     def embed(self, ids: Tensor) -> Tensor:
         return self.model.get_input_embeddings()(ids)
@@ -77,14 +56,46 @@ class Backbone(nn.Module):
     ) -> Tensor:
         """The last hidden states, [tokens, width]. `extra` is added to the word embeddings."""
         embeddings = self.embed(tokens.ids) if extra is None else self.embed(tokens.ids) + extra
+        if self.model_type == GPT1:
+            return gpt1.forward(self.model.base_model, embeddings, tokens.positions, router)
         output = self.model.base_model(
             inputs_embeds=embeddings[None],
-            position_ids=tokens.positions[None] + self.first_position,
+            position_ids=tokens.positions[None] + self._first_position,
             use_cache=False,
             router=router,
             **inputs,
         )
         return output.last_hidden_state.squeeze(0)
+
+    def memory_of(self, states: Tensor) -> Memory:
+        """The keys and values that each layer's own projections make of these states."""
+        if self.model_type == GPT1:
+            layers = [gpt1.project(block.attn, states) for block in self.model.base_model.h]
+            return [(heads.keys, heads.values) for heads in layers]
+        memory: Memory = []
+
+        def keep(layer: int, heads: Heads) -> Tensor:
+            memory.append((heads.keys, heads.values))
+            return heads.queries
+
+        for module in self.model.base_model.modules():
+            if hasattr(module, "scaling"):  # the attention modules
+                module(states[None], router=keep)
+        return memory
+
+    # The logits are `output_inputs(states) @ output_weight().T`. BERT's head has a layer before
+    # that and a bias, which becomes one more column.
+
+    def output_inputs(self, states: Tensor) -> Tensor:
+        if self.model_type != "bert":
+            return states
+        return F.pad(self.model.cls.predictions.transform(states), (0, 1), value=1.0)
+
+    def output_weight(self) -> Tensor:
+        layer = self.model.get_output_embeddings()
+        if self.model_type != "bert":
+            return layer.weight
+        return torch.cat([layer.weight, layer.bias[:, None]], 1)
 
 
 def zero_embedding(rows: int, width: int) -> nn.Embedding:
@@ -98,35 +109,16 @@ def _loader(kind: Kind) -> tuple[Any, dict[str, Any]]:
     return transformers.AutoModel, {"dtype": torch.float32, "add_pooling_layer": False}
 
 
-def _read_model(name: str, kind: Kind, revision: str | None = None) -> PreTrainedModel:
-    config = AutoConfig.from_pretrained(name, revision=revision)
-    if config.model_type not in _MODEL_TYPES[kind]:
-        raise InputError(
-            f"{name} is a {config.model_type} model; "
-            f"a {kind} needs one of: {', '.join(_MODEL_TYPES[kind])}"
-        )
+def _read_weights(
+    name: str, kind: Kind, config: PreTrainedConfig, commit: str | None = None
+) -> PreTrainedModel:
     loader, options = _loader(kind)
-    return loader.from_pretrained(
-        name, revision=revision, config=_with_fused_activation(config), **options
-    )
-
-
-def _with_fused_activation(config: PreTrainedConfig) -> PreTrainedConfig:
-    if getattr(config, "activation_function", None) == "gelu_new":
-        config.activation_function = "gelu_pytorch_tanh"  # the same function in one kernel
-    return config
-
-
-def _scratch_config(kind: Kind, shape: Shape, vocabulary: int) -> PreTrainedConfig:
-    size: dict[str, Any] = {
-        "vocab_size": vocabulary,
-        "hidden_size": shape.width,
-        "num_hidden_layers": shape.layers,
-        "num_attention_heads": shape.heads,
-        "max_position_embeddings": _SCRATCH_POSITIONS,
-    }
-    if kind == "generator":
-        return AutoConfig.for_model("gpt2", **size, bos_token_id=None, eos_token_id=None)
-    return AutoConfig.for_model(
-        "bert", **size, intermediate_size=4 * shape.width, pad_token_id=None
-    )
+    try:
+        model, report = loader.from_pretrained(
+            name, revision=commit, config=config, output_loading_info=True, **options
+        )
+    except OSError as error:
+        raise InputError(f"cannot open the weights of {name}: {error}") from None
+    if missing := sorted(report["missing_keys"]):  # transformers would start them at random
+        raise InputError(f"{name} lacks {len(missing)} weights of a {kind}, such as {missing[0]}")
+    return model

@@ -1,10 +1,24 @@
 """Text to token ids and back."""
 
+import re
 from collections.abc import Iterable, Sequence
 
-from tokenizers import Encoding, Tokenizer, decoders, models, pre_tokenizers, processors, trainers
+from tokenizers import (
+    Encoding,
+    Regex,
+    Tokenizer,
+    decoders,
+    models,
+    pre_tokenizers,
+    processors,
+    trainers,
+)
 
 from ..errors import InputError
+
+_CHINESE = "[\u3000-\u303f\u3400-\u9fff\uff00-\uffef]"  # characters and their punctuation
+_SPACE_BY_CHINESE = re.compile(f"(?<={_CHINESE}) | (?={_CHINESE})")
+_OPENS_IN_CHINESE = re.compile(_CHINESE).match
 
 
 class Codec:
@@ -20,7 +34,12 @@ class Codec:
     def learn(cls, texts: Iterable[str], size: int) -> "Codec":
         """Byte-level BPE, so that no text is unknown."""
         tokenizer = Tokenizer(models.BPE())
-        tokenizer.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=False)
+        tokenizer.pre_tokenizer = pre_tokenizers.Sequence(
+            [
+                pre_tokenizers.Split(Regex(_CHINESE), "isolated"),  # a token a character at most
+                pre_tokenizers.ByteLevel(add_prefix_space=False),
+            ]
+        )
         tokenizer.decoder = decoders.ByteLevel()
         trainer = trainers.BpeTrainer(
             vocab_size=size,
@@ -28,7 +47,7 @@ class Codec:
             initial_alphabet=pre_tokenizers.ByteLevel.alphabet(),
             show_progress=False,
         )
-        tokenizer.train_from_iterator(map(_spaced, texts), trainer)
+        tokenizer.train_from_iterator(map(spaced, texts), trainer)
         tokenizer.post_processor = processors.BertProcessing(("[SEP]", 1), ("[CLS]", 0))
         return cls(tokenizer)
 
@@ -41,15 +60,17 @@ class Codec:
         newline = self.tokenizer.encode("\n", add_special_tokens=False).ids
         if len(newline) == 1:
             return newline[0]
-        raise InputError("the generator's tokenizer has no single token for a newline")
+        if self.frame:
+            return self.frame[-1]  # [SEP]
+        raise InputError("the generator's tokenizer has neither a newline nor a separator token")
 
     def pieces(self, texts: Sequence[str]) -> list[Encoding]:
-        """Tokens with their offsets, which count one space before the text."""
-        return self.tokenizer.encode_batch(list(map(_spaced, texts)), add_special_tokens=False)
+        """Tokens with their offsets in `spaced(text)`."""
+        return self.tokenizer.encode_batch(list(map(spaced, texts)), add_special_tokens=False)
 
     def encode(self, texts: Sequence[str]) -> list[list[int]]:
-        spaced = list(map(_spaced, texts))
-        return [e.ids for e in self.tokenizer.encode_batch_fast(spaced, add_special_tokens=False)]
+        lines = list(map(spaced, texts))
+        return [e.ids for e in self.tokenizer.encode_batch_fast(lines, add_special_tokens=False)]
 
     def encode_pairs(self, pairs: Sequence[tuple[str, str]], limit: int) -> list[Encoding]:
         """Two texts of up to `limit` tokens each, with the separators that the backbone knows."""
@@ -59,9 +80,10 @@ class Codec:
         return list(map(self.tokenizer.post_process, firsts, seconds))
 
     def decode(self, sequences: Sequence[Sequence[int]]) -> list[str]:
-        return [" ".join(text.split()) for text in self.tokenizer.decode_batch(sequences)]
+        texts = (" ".join(text.split()) for text in self.tokenizer.decode_batch(sequences))
+        return [_SPACE_BY_CHINESE.sub("", text) for text in texts]  # WordPiece puts them there
 
 
-def _spaced(text: str) -> str:
-    # The leading space gives a word the same pieces at the start of a turn as inside it.
-    return " " + text.replace("\n", " ")
+def spaced(text: str) -> str:
+    """A leading space gives a word the same pieces at the start of a turn as inside it."""
+    return ("" if _OPENS_IN_CHINESE(text) else " ") + text.replace("\n", " ")

@@ -9,26 +9,30 @@ from tokenizers import Tokenizer
 from torch import nn
 
 from ..errors import InputError
-from .backbone import Backbone, Kind
 from .codec import Codec
+from .origins import Kind
 
 FORMAT_VERSION = 1
 _DESCRIPTION, _TOKENIZER, _ADDED_WEIGHTS = "bipersona.json", "tokenizer.json", "added.safetensors"
 
 
+def holds_model(folder: Path) -> bool:
+    return (folder / _DESCRIPTION).is_file()
+
+
 def write_folder(
-    folder: Path, kind: Kind, backbone: Backbone, added: nn.Module, description: dict[str, Any]
+    folder: Path, kind: Kind, codec: Codec, added: nn.Module, description: dict[str, Any]
 ) -> None:
-    backbone.model.save_pretrained(folder)
-    backbone.codec.tokenizer.save(str(folder / _TOKENIZER))
+    folder.mkdir(parents=True, exist_ok=True)
+    codec.tokenizer.save(str(folder / _TOKENIZER))
     save_file(added.state_dict(), folder / _ADDED_WEIGHTS)
     text = json.dumps({"format": FORMAT_VERSION, "kind": kind, **description}, indent=2)
     (folder / _DESCRIPTION).write_text(text + "\n")
 
 
-def read_folder(folder: Path, kind: Kind) -> tuple[Backbone, dict[str, Any], dict[str, Any]]:
-    """The backbone, the added weights and the description."""
-    if not (folder / _DESCRIPTION).is_file():
+def read_folder(folder: Path, kind: Kind) -> tuple[Codec, dict[str, Any], dict[str, Any]]:
+    """The tokenizer, the added weights and the description."""
+    if not holds_model(folder):
         raise InputError(f"{folder} is not a model folder: it has no {_DESCRIPTION}")
     description = json.loads((folder / _DESCRIPTION).read_bytes())
     if (description["kind"], description["format"]) != (kind, FORMAT_VERSION):
@@ -37,4 +41,4 @@ def read_folder(folder: Path, kind: Kind) -> tuple[Backbone, dict[str, Any], dic
             f"where a {kind} of format {FORMAT_VERSION} is needed"
         )
     codec = Codec(Tokenizer.from_file(str(folder / _TOKENIZER)))
-    return Backbone.read(folder, kind, codec), load_file(folder / _ADDED_WEIGHTS), description
+    return codec, load_file(folder / _ADDED_WEIGHTS), description

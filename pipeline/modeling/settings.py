@@ -2,11 +2,13 @@
 
 import re
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal
 
 from ..checks import require_positive
 
 SCRATCH = "scratch"
+SCRATCH_POSITIONS = 512
 Precision = Literal["auto", "float32", "bfloat16"]
 
 
@@ -27,17 +29,17 @@ class Shape:
 
 @dataclass(frozen=True)
 class BackboneSettings:
-    name: str  # "scratch", or a model on the Hugging Face hub
-    commit: str | None = None
+    name: str  # "scratch", a model on the Hugging Face hub, or a folder
+    commit: str | None = None  # for a folder, the digest of its files
     shape: Shape | None = None
 
     def __post_init__(self) -> None:
         if self.name == SCRATCH:
             if self.shape is None:
                 raise ValueError(f"shape is needed when name is {SCRATCH}")
-        elif not re.fullmatch("[0-9a-f]{40}", self.commit or ""):
+        elif not Path(self.name).is_dir() and not re.fullmatch("[0-9a-f]{40}", self.commit or ""):
             # A branch can move, and DVC would not notice.
-            raise ValueError(f"commit must be the 40-digit hub commit of {self.name}")
+            raise ValueError(f"{self.name} is no folder, so commit must be its 40-digit hub commit")
 
 
 @dataclass(frozen=True)

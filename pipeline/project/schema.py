@@ -66,6 +66,12 @@ def check_params(params: Any) -> None:
             raise InputError(f"{PARAMS}: systems: two rows are named {name}")
     for name, system in systems.items():
         architecture = setting(params, f"systems.{name}.model", Architecture)
+        for variant_name, variant in system.variants.items():
+            if variant.force and not architecture.can_force(variant.force):
+                raise InputError(
+                    f"{PARAMS}: systems.{name}.variants.{variant_name}.force: "
+                    f"{name} has no weight for the presence {variant.force}"
+                )
         if bool(architecture.unlikelihood_weight) != (system.negatives != "none"):
             raise InputError(
                 f"{PARAMS}: systems.{name}: negatives and model.unlikelihood_weight go together"

@@ -1,13 +1,13 @@
 """Tokenised examples in a memory-mapped Arrow file, so that a corpus need not fit in memory."""
 
 from collections.abc import Iterable, Sequence
-from itertools import islice
 from pathlib import Path
 from typing import Any, get_args, get_type_hints
 
 import pyarrow as pa
 
 from ..modeling.devices import Worker
+from ..sampling import chunks
 
 _BATCH_ROWS = 1024
 
@@ -16,9 +16,9 @@ def stored(path: Path, kind: Any, examples: Iterable[Any], worker: Worker) -> "M
     """Write named tuples of (nested lists of) integers, unless an earlier attempt did."""
     if worker.leads and not path.exists():
         fields = pa.struct({name: _arrow_type(hint) for name, hint in get_type_hints(kind).items()})
-        partial, remaining = path.with_suffix(".partial"), iter(examples)
+        partial = path.with_suffix(".partial")
         with pa.ipc.new_file(partial, pa.schema(fields)) as writer:
-            while part := list(islice(remaining, _BATCH_ROWS)):
+            for part in chunks(examples, _BATCH_ROWS):
                 writer.write_batch(pa.RecordBatch.from_struct_array(pa.array(part, fields)))
         partial.replace(path)
     worker.wait_for_all()

@@ -1,0 +1,134 @@
+from copy import deepcopy
+from dataclasses import replace
+
+import pytest
+import torch
+import transformers
+from pytest import approx
+
+from pipeline.classifiers.fitting import cross_validate, fit
+from pipeline.classifiers.inputs import CANDIDATE, Question, encode_pairs
+from pipeline.classifiers.judge import judge_lessons, judge_replies
+from pipeline.classifiers.model import Classifier
+from pipeline.classifiers.persona import persona_lessons
+from pipeline.classifiers.relevance import relevance_lessons, score_candidates
+from pipeline.classifiers.settings import ClassifierLengths, ClassifierSettings
+from pipeline.errors import InputError
+from pipeline.modeling.backbone import Backbone
+from pipeline.modeling.settings import BackboneSettings, Shape
+from pipeline.records import VERDICTS, Candidate, Generation, JudgedPair, Profile
+from pipeline.training.loop import Run
+from pipeline.training.settings import TrainingSettings
+from tests import models
+from tests.models import BAKER, CPU, DIALOGUES, SKATER
+
+LENGTHS = ClassifierLengths(40, 40, 20)
+SETTINGS = ClassifierSettings(
+    BackboneSettings("scratch", shape=Shape(1, 32, 2, 400)), TrainingSettings(6, 8, 0.01, 2), 100
+)
+EXCHANGE, REPLIES = DIALOGUES[0].exchanges()[2], ["nice", "i have a dog", "what do you do"]
+MANY = [replace(each, id=f"{each.id}{copy}") for copy in range(20) for each in DIALOGUES]
+
+
+def classifier(model_type="bert", classes=3):
+    torch.manual_seed(0)
+    stock = transformers.AutoModel.from_config(models.config(model_type), add_pooling_layer=False)
+    return Classifier(
+        Backbone(deepcopy(stock), models.codec()), classes, LENGTHS
+    ).eval(), stock.eval()
+
+
+@pytest.mark.parametrize("model_type", ["bert", "roberta", "ernie"])
+def test_one_pass_equals_transformers_on_each_candidate_alone(model_type):
+    model, stock = classifier(model_type)
+    examples = model.encode([Question(EXCHANGE, 3, REPLIES), Question(EXCHANGE, 0, REPLIES[:1])])
+    examples += encode_pairs([("i sing", "my cat is old")], models.codec(), LENGTHS)
+    expected = []
+    for example in examples:
+        for ids, roles in zip(example.candidates, example.candidate_roles, strict=True):
+            tokens, shared = torch.tensor([example.context + ids]), len(example.context)
+            mask = torch.zeros(1, 1, tokens.shape[1], tokens.shape[1])
+            mask[:, :, :shared, shared:] = -torch.inf
+            types = (torch.tensor([example.context_roles + roles]) == CANDIDATE).long()
+            positions = torch.arange(tokens.shape[1])[None] + 2 * (model_type == "roberta")
+            states = stock(tokens, mask, types, positions).last_hidden_state
+            expected.append(model.added["head"](states[0, shared:].mean(0)).log_softmax(0))
+    torch.testing.assert_close(model.log_probs(examples, CPU), torch.stack(expected).detach())
+
+
+def test_cmim_scores_without_the_last_turn():
+    model, _ = classifier(classes=2)
+    generation = Generation("a", tuple(Candidate(text, -1.0, 2) for text in REPLIES), -1.0, 1)
+
+    def scores(changed_turn=None):
+        turns = [
+            replace(turn, text="old poems") if index == changed_turn else turn
+            for index, turn in enumerate(EXCHANGE.dialogue.turns)
+        ]
+        exchange = replace(EXCHANGE, dialogue=replace(EXCHANGE.dialogue, turns=tuple(turns)))
+        (scored,) = score_candidates(model, [exchange], [generation], CPU)
+        return [candidate.relevance for candidate in scored.candidates]
+
+    assert scores(EXCHANGE.turn - 1) == scores() != scores(EXCHANGE.turn - 2)
+
+
+def test_the_judge_reads_each_distinct_pair_once_and_keeps_the_strongest(monkeypatch):
+    model, _ = classifier()
+    each = model.log_probs(
+        encode_pairs([("nice", fact) for fact in SKATER.facts()], models.codec(), LENGTHS), CPU
+    ).exp()
+    seen, log_probs = [], model.log_probs
+    monkeypatch.setattr(model, "log_probs", lambda e, w: seen.extend(e) or log_probs(e, w))
+    judged = judge_replies(model, ["nice"] * 4, [SKATER, BAKER, SKATER, Profile()], CPU)
+    assert len(seen) == len({*SKATER.facts(), *BAKER.facts()})
+    assert judged[0] == judged[2] == approx(each.amax(0)[[0, 2]].tolist(), abs=1e-5)
+    assert judged[3] == (0, 0)
+
+
+def test_persona_examples_come_at_one_to_one_to_three():
+    questions = persona_lessons(lambda: MANY, lambda: MANY, SETTINGS, 0).train
+    labels = [label for question in questions for label in question.labels]
+    assert [labels.count(label) for label in range(3)] == [20, 20, 60]
+
+
+def test_relevance_negatives_are_other_replies_and_half_see_the_last_turn():
+    questions = relevance_lessons(lambda: MANY, lambda: MANY, SETTINGS, 0).train
+    for question in questions:
+        assert question.replies[0] == question.exchange.reply.text
+        assert question.replies[0] not in question.replies[1:]
+    hidden = [question.exchange.turn - question.turns_seen for question in questions]
+    assert set(hidden) == {0, 1}
+    assert 35 < sum(hidden) < 65
+
+
+def test_a_class_with_no_example_is_an_error():
+    pairs = [JudgedPair(f"r{i}", "f", VERDICTS[i % 2]) for i in range(100)]
+    with pytest.raises(InputError, match="none of the judge's training pairs is contradicted"):
+        judge_lessons(pairs, SETTINGS, 0)
+    bland = [replace(d, turns=tuple(replace(t, presence="none") for t in d.turns)) for d in MANY]
+    with pytest.raises(InputError, match="every training reply is labelled none"):
+        persona_lessons(lambda: bland, lambda: MANY, SETTINGS, 0)
+
+
+def test_cross_validation_holds_out_each_fold(tmp_path):
+    def accuracies(word_for, folder):
+        pairs = [JudgedPair(f"{word_for(i)} {i}", "fact", VERDICTS[i % 3]) for i in range(150)]
+        settings = replace(SETTINGS, folds=5)
+        (tmp_path / folder).mkdir()
+        run = Run("judge", settings.training, 0, tmp_path / folder, CPU)
+        return cross_validate(judge_lessons(pairs, settings, 0), settings, run)
+
+    learnable = accuracies(lambda i: VERDICTS[i % 3], "learnable")
+    assert len(learnable) == 5
+    assert min(learnable) > 0.9
+    assert sum(accuracies(lambda i: "word", "only by heart")) / 5 < 0.5
+
+
+def test_a_saved_classifier_scores_the_same(tmp_path):
+    lessons = relevance_lessons(lambda: MANY, lambda: MANY, SETTINGS, 0)
+    model, curve = fit(lessons, SETTINGS, Run("relevance", SETTINGS.training, 0, tmp_path, CPU))
+    assert curve[-1]["loss"] < 0.8 * curve[0]["loss"]
+    model.save(tmp_path / "model")
+    examples = model.encode(lessons.dev)
+    loaded = Classifier.load(tmp_path / "model")
+    torch.testing.assert_close(loaded.log_probs(examples, CPU), model.log_probs(examples, CPU))
