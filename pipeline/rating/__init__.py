@@ -1,0 +1,1 @@
+"""Human evaluation: blinded sheets for raters, and statistics on what they send back."""
