@@ -10,13 +10,13 @@ from ..records import Language
 from .names import METRICS
 from .overlap import distinct
 
-_MEANS = ("f1", "bpacc", "entailed", "contradicted")
+PER_REPLY = ("f1", "bpacc", "entailed", "contradicted")  # means of one score a reply
 _BLEU_EPSILON = 0.1  # nltk's smoothing method 1
 
 
 def from_sums(sums: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:
     """Every metric whose columns are there. `replies` is the number of rows summed."""
-    metrics = {name: sums[name] / sums["replies"] for name in _MEANS if name in sums}
+    metrics = {name: sums[name] / sums["replies"] for name in PER_REPLY if name in sums}
     if "gold_log_prob" in sums:
         metrics["ppl"] = np.exp(-sums["gold_log_prob"] / sums["gold_tokens"])
     unigram = sums["unigram_matches"] / sums["unigrams"]
@@ -33,6 +33,12 @@ def sums_by_dialogue(scores: pd.DataFrame) -> pd.DataFrame:
 
 def measure(scores: pd.DataFrame, language: Language) -> dict[str, float]:
     """The metrics of one system's replies to one set."""
-    values = from_sums(sums_by_dialogue(scores).sum().to_dict())
-    metrics: dict[str, Any] = {**values, "distinct": distinct(scores["reply"], language)}
+    metrics: dict[str, Any] = from_sums(sums_by_dialogue(scores).sum().to_dict())
+    if "reply" in scores:  # the humans' stored scores have no text
+        metrics["distinct"] = distinct(scores["reply"], language)
     return {name: float(metrics[name]) for name in METRICS if name in metrics}
+
+
+def measure_seeds(scores: pd.DataFrame, language: Language) -> pd.DataFrame:
+    """A row of metrics for each training seed."""
+    return pd.DataFrame(measure(rows, language) for _, rows in scores.groupby("seed"))

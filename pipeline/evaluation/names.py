@@ -1,6 +1,7 @@
 """The metrics' names, in the order and form that people see them."""
 
 METRICS = ("ppl", "f1", "bleu2", "distinct", "bpacc", "entailed", "contradicted")
+LOWER_IS_BETTER = ("ppl", "contradicted")
 
 
 def format_metric(name: str, value: float | None) -> str:

@@ -23,10 +23,10 @@ def overlap_scores(reply: str, gold: str, language: Language) -> dict[str, float
 def score_replies(
     replies: Iterable[Reply],
     sets: Mapping[str, Sequence[Exchange]],
-    threshold: float,
+    threshold: float | None,
     language: Language,
 ) -> pd.DataFrame:
-    """A row for each reply of each set."""
+    """A row for each reply of each set. Without a judge there is no threshold."""
     by_id = {reply.exchange: reply for reply in replies}
     rows = []
     for name, exchanges in sets.items():
@@ -36,9 +36,10 @@ def score_replies(
             row |= overlap_scores(reply.text, exchange.reply.text, language)
             if reply.gold_log_prob is not None:
                 row |= {"gold_log_prob": reply.gold_log_prob, "gold_tokens": reply.gold_length}
-            if reply.entailment is not None and reply.contradiction is not None:
-                judged = reply.entailment, reply.contradiction, threshold
+            if reply.mention is not None:
                 row["bpacc"] = reply.mention
+            if threshold is not None:
+                judged = reply.entailment or 0.0, reply.contradiction or 0.0, threshold
                 row["entailed"] = int(is_entailed(*judged))
                 row["contradicted"] = int(is_contradicted(*judged))
             rows.append(row)

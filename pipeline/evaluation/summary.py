@@ -6,7 +6,7 @@ import pandas as pd
 
 from ..records import Language
 from .bootstrap import interval, resampled_metrics
-from .metrics import measure
+from .metrics import measure_seeds
 
 
 def summarise(
@@ -15,7 +15,7 @@ def summarise(
     """Values are means over the training seeds; `spread` is their standard deviation."""
     values, details = {}, {}
     for name, part in scores.groupby("set", sort=False):
-        by_seed = pd.DataFrame(measure(rows, language) for _, rows in part.groupby("seed"))
+        by_seed = measure_seeds(part, language)
         resampled = resampled_metrics(part, resamples, seed)
         values[name] = by_seed.mean().to_dict()
         details[name] = {

@@ -1,0 +1,75 @@
+"""The command that scores another system's replies, in or outside a project."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..errors import InputError
+from ..records import Exchange, Language, Reply
+
+_RESAMPLES, _SEED = 2000, 0
+
+
+def score(
+    corpus: Annotated[Path, typer.Option(help="A corpus file, in any format that runs read.")],
+    replies: Annotated[Path, typer.Option(help="A reply a line, for each gold turn in order.")],
+    models: Annotated[
+        Path | None, typer.Option(help="A run's models/PRESET, for the classifiers' metrics.")
+    ] = None,
+    language: Annotated[
+        Language | None, typer.Option(help="By default, what most of the corpus is in.")
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Each metric by its name.")] = False,
+) -> None:
+    """Score a file of replies against a corpus, with no pipeline run."""
+    import json
+
+    from ..evaluation.names import format_metric
+    from ..evaluation.outside import main_language, read_gold, read_reply_lines
+    from ..evaluation.scores import score_replies
+    from ..evaluation.summary import summarise
+
+    exchanges = read_gold(corpus)
+    answers, threshold = read_reply_lines(replies, exchanges, corpus), None
+    language = language or main_language(exchanges)
+    if models:
+        answers, threshold = _measure(models, exchanges, answers, language)
+    scores = score_replies(answers, {"all": exchanges}, threshold, language).assign(seed=0)
+    values, details = (own["all"] for own in summarise(scores, language, _RESAMPLES, _SEED))
+    if as_json:
+        print(json.dumps(values, indent=2))
+        return
+    unit = "Chinese character" if language == "zh" else "English word"
+    print(f"{details['n']} replies, scored by {unit}, with 95% intervals")
+    for name, value in values.items():
+        bounds = " to ".join(format_metric(name, b) for b in details["intervals"].get(name, ()))
+        print(f"{name:<15}{value:.4f}  {bounds}".rstrip())
+
+
+def _measure(
+    models: Path, exchanges: Sequence[Exchange], replies: Sequence[Reply], language: Language
+) -> tuple[list[Reply], float | None]:
+    """The replies as the classifiers read them, and the judge's threshold."""
+    from ..evaluation.calibration import Calibration
+    from ..figures import read_figures
+
+    persona, judge, stored = models / "persona", models / "judge", models / "calibration.json"
+    has_persona, has_judge = ((folder / "bipersona.json").is_file() for folder in (persona, judge))
+    if not (has_persona or has_judge):
+        raise InputError(
+            f"{models} holds no persona classifier and no judge; "
+            f"give a run's models/PRESET folder, which `dvc pull` fetches"
+        )
+    calibration = Calibration.read(stored)
+    if calibration.language != language:
+        raise InputError(f"{models} is for {calibration.language}, but the corpus is in {language}")
+    if has_judge and calibration.judge != read_figures(judge / "provenance.json")["weights"]:
+        raise InputError(f"{stored} was set for another judge; `dvc repro metrics` sets it anew")
+
+    from ..classifiers.measuring import Instruments  # only now: a mistake need not wait for torch
+    from ..modeling.devices import Worker
+
+    measured = Instruments(persona, judge, Worker.start()).measure(exchanges, replies)
+    return measured, calibration.threshold if has_judge else None

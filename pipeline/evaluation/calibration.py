@@ -1,0 +1,66 @@
+"""The judge's threshold: set on dev's human replies, and kept beside the judge for later use."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+
+import msgspec
+
+from ..errors import InputError
+from ..records import Language, Reply
+from .verdicts import calibrate, is_contradicted
+
+FORMAT_VERSION = 1
+_HEADLINES = ("accuracy", "hits_at_1")
+
+
+@dataclass(frozen=True)
+class Calibration:
+    language: Language
+    threshold: float | None  # None if the run has no judge
+    judge: dict[str, str] | None  # the hashes of the weights that the threshold was set for
+    format: int = FORMAT_VERSION
+
+    def write(self, path: Path) -> None:
+        """Unrounded: the threshold is one reply's own probability, so its last digit counts."""
+        path.write_bytes(msgspec.json.format(msgspec.json.encode(self)) + b"\n")
+
+    @classmethod
+    def read(cls, path: Path) -> "Calibration":
+        if not path.is_file():
+            raise InputError(f"{path} is missing; `dvc pull` or `dvc repro metrics` makes it")
+        try:
+            calibration = msgspec.json.decode(path.read_bytes(), type=cls)
+        except msgspec.DecodeError as error:
+            raise InputError(f"{path}: not a calibration: {error}") from None
+        if calibration.format != FORMAT_VERSION:
+            raise InputError(
+                f"{path}: calibration of format {calibration.format}, "
+                f"but this release reads format {FORMAT_VERSION}"
+            )
+        return calibration
+
+
+def judge_threshold(human: Iterable[Reply], rate: float) -> float | None:
+    """None if no judge has read these replies."""
+    judged = [
+        (reply.entailment, reply.contradiction)
+        for reply in human
+        if reply.entailment is not None and reply.contradiction is not None
+    ]
+    return calibrate(judged, rate) if judged else None
+
+
+def with_threshold(tests: Mapping[str, Any], threshold: float | None) -> dict[str, Any]:
+    """The classifiers' test figures, with the share of contradictions that the judge now finds."""
+    if threshold is None:
+        return dict(tests)
+    judge = tests["judge"] | {"threshold": threshold}
+    caught = (is_contradicted(e, c, threshold) for e, c in judge.pop("contradictions"))
+    return {**tests, "judge": judge | {"contradictions_caught": fmean(caught)}}
+
+
+def headlines(tests: Mapping[str, Any]) -> dict[str, dict[str, float]]:
+    return {name: {k: own[k] for k in _HEADLINES if k in own} for name, own in tests.items()}
