@@ -1,0 +1,72 @@
+"""How a system came to its reply: the candidates, the rule, and why the winner won."""
+
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import msgspec
+
+from ..evaluation.selection import Rule
+from ..figures import read_figures
+from ..records import PRESENCES, Candidate, Generation, Reply
+from .files import Decoded, RunFiles
+from .lookup import find_row
+
+_MEASURES = ("mention", "entailment", "contradiction")
+
+
+@dataclass(frozen=True)
+class Choice:
+    system: str
+    generator: str
+    rule: dict[str, float]
+    presence_weights: dict[str, float]
+    candidates: list[dict[str, Any]]  # best first, each with its score under the rule
+    why: str
+    stale: bool  # the stored reply is not this winner
+    measured: dict[str, float]
+
+
+def explain_choice(reply_id: str, decoded: Decoded, files: RunFiles) -> Choice | None:
+    if not files.has(decoded.candidates, decoded.rule, decoded.replies):
+        return None
+    if (row := find_row(decoded.candidates, "exchange", reply_id)) is None:
+        return None
+    generation, stored = msgspec.convert(row, Generation), read_figures(decoded.rule)
+    rule = Rule(*(stored[name] for name in Rule._fields))
+    ranked = sorted(generation.candidates, key=rule.score, reverse=True)  # ties keep their order
+    chosen = find_row(decoded.replies, "exchange", reply_id)  # none for the tuning set
+    return Choice(
+        decoded.system,
+        decoded.generator,
+        rule._asdict(),
+        dict(zip(PRESENCES, generation.presence_weights, strict=False)),
+        [asdict(candidate) | {"score": rule.score(candidate)} for candidate in ranked],
+        _why(rule, ranked),
+        chosen is not None and chosen["text"] != ranked[0].text,
+        _measured(reply_id, ranked[0], decoded, files),
+    )
+
+
+def _why(rule: Rule, ranked: list[Candidate]) -> str:
+    winner = ranked[0]
+    if len(ranked) == 1:
+        return "It is the only candidate."
+    margin = rule.score(winner) - rule.score(ranked[1])
+    lead = f"It leads by {margin:.3f}" if margin else "It ties with the next, and came first"
+    simpler_rules = (
+        ("Relevance decides: without it", rule._replace(cmim_weight=0.0)),
+        ("The length penalty decides: by log_prob alone", Rule(0.0, 0.0)),
+    )
+    for cause, simpler in simpler_rules:
+        if (rival := simpler.choose(ranked)) is not winner:
+            return f"{lead}. {cause}, candidate {ranked.index(rival) + 1} would win."
+    return f"{lead}, and it is also the likeliest."
+
+
+def _measured(
+    reply_id: str, winner: Candidate, decoded: Decoded, files: RunFiles
+) -> dict[str, float]:
+    row = find_row(decoded.measured, "exchange", reply_id) if files.has(decoded.measured) else None
+    if row is None or (reply := msgspec.convert(row, Reply)).text != winner.text:
+        return {}
+    return {name: value for name in _MEASURES if (value := getattr(reply, name)) is not None}

@@ -1,0 +1,171 @@
+"""Two runs, or two systems, side by side: what moved, whether it is real, and what differs."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from ..errors import InputError
+from ..evaluation.differences import FALSE_ALARM_RATE, holm, paired_differences
+from ..evaluation.metrics import PER_REPLY
+from ..evaluation.names import LOWER_IS_BETTER, METRICS
+from . import causes
+from .results import Results, Side, refuse_metric, refuse_set
+
+FORMAT_VERSION = 1
+_SEED = 0
+
+Outcome = Literal["better", "worse", "unclear", "same", "untested"]
+
+
+@dataclass(frozen=True)
+class MetricChange:
+    system: str
+    set: str
+    metric: str
+    before: float
+    after: float
+    change: float
+    interval: tuple[float, float] | None
+    p: float | None  # after Holm's correction over the whole comparison
+    verdict: Outcome = "untested"
+
+
+@dataclass(frozen=True)
+class Refusal:
+    system: str
+    set: str
+    metrics: list[str]
+    reason: str
+
+
+@dataclass(frozen=True)
+class ReplyChange:
+    system: str
+    id: str
+    before: str
+    after: str
+    changes: dict[str, float]
+
+
+@dataclass(frozen=True)
+class Comparison:
+    format: int
+    before: str
+    after: str
+    regression: bool
+    metrics: list[MetricChange]
+    refused: list[Refusal]
+    notes: list[str]
+    params: list[causes.Changed]
+    data: list[causes.Changed]
+    software: list[causes.Changed]
+    retrained: list[str]
+    replies: list[ReplyChange]
+
+
+def compare_results(
+    before: Results, after: Results, systems: tuple[str, str] | None, replies_shown: int
+) -> Comparison:
+    """Each system that both runs have against itself, or the first named against the second."""
+    pairs = [systems] if systems else [(s, s) for s in before.scores if s in after.scores]
+    if not pairs:
+        raise InputError(
+            f"{before.name} and {after.name} share no system; name one of each with --systems"
+        )
+    resamples = after.provenance["params"]["metrics"]["resamples"]
+    metrics: list[MetricChange] = []
+    refused: list[Refusal] = []
+    replies: dict[tuple[str, str], ReplyChange] = {}  # a reply can stand in both sets
+    for old_system, new_system in pairs:
+        for test_set in before.details["systems"][old_system]:
+            old, new = Side(before, old_system, test_set), Side(after, new_system, test_set)
+            changes, refusals = _compare_sides(old, new, resamples)
+            metrics += changes
+            refused += refusals
+            if changes:
+                moved = _moved_replies(old, new, [change.metric for change in changes])
+                replies |= {(reply.system, reply.id): reply for reply in moved}
+    if not metrics:
+        reasons = dict.fromkeys(f"{refusal.set}: {refusal.reason}" for refusal in refused)
+        raise InputError(f"cannot compare {before.name} with {after.name}. {'. '.join(reasons)}")
+    metrics = _with_verdicts(metrics)
+    ranked = sorted(replies.values(), key=lambda reply: -sum(map(abs, reply.changes.values())))
+    return Comparison(
+        format=FORMAT_VERSION,
+        before=before.name,
+        after=after.name,
+        regression=any(change.verdict == "worse" for change in metrics),
+        metrics=metrics,
+        refused=refused,
+        notes=list(dict.fromkeys(_notes(before, after, systems is None))),
+        params=causes.changed_params(before, after, systems),
+        data=causes.changed_data(before, after),
+        software=causes.changed_software(before, after),
+        retrained=causes.changed_models(before, after),
+        replies=ranked[:replies_shown],
+    )
+
+
+def _label(old: Side, new: Side) -> str:
+    return old.system if old.system == new.system else f"{old.system} -> {new.system}"
+
+
+def _compare_sides(
+    old: Side, new: Side, resamples: int
+) -> tuple[list[MetricChange], list[Refusal]]:
+    place = _label(old, new), old.test_set
+    measured = [{*side.details["intervals"], "distinct"} for side in (old, new)]
+    names = [name for name in METRICS if name in measured[0] | measured[1]]
+    if reason := refuse_set(old, new):
+        return [], [Refusal(*place, names, reason)]
+    found = paired_differences(old.scores, new.scores, old.results.language, resamples, _SEED)
+    changes = []
+    refused: dict[str, list[str]] = {}
+    for name in names:
+        reason = refuse_metric(name, old, new) if name in found else "measured on one side only"
+        if reason:
+            refused.setdefault(reason, []).append(name)
+        else:
+            first, second, interval, p = found[name]
+            changes.append(MetricChange(*place, name, first, second, second - first, interval, p))
+    return changes, [Refusal(*place, metrics, reason) for reason, metrics in refused.items()]
+
+
+def _with_verdicts(changes: Sequence[MetricChange]) -> list[MetricChange]:
+    adjusted = iter(holm([change.p for change in changes if change.p is not None]))
+    corrected = (c if c.p is None else replace(c, p=next(adjusted)) for c in changes)
+    return [replace(change, verdict=_verdict(change)) for change in corrected]
+
+
+def _verdict(change: MetricChange) -> Outcome:
+    if not change.change and not any(change.interval or ()):
+        return "same"
+    if change.p is None or change.interval is None:
+        return "untested"
+    if change.p > FALSE_ALARM_RATE or change.interval[0] <= 0 <= change.interval[1]:
+        return "unclear"
+    return "worse" if (change.change > 0) == (change.metric in LOWER_IS_BETTER) else "better"
+
+
+def _moved_replies(old: Side, new: Side, metrics: Sequence[str]) -> Iterator[ReplyChange]:
+    """Those worded differently, at the lowest seed that both have, or else at each one's own."""
+    if "reply" not in old.scores or "reply" not in new.scores:
+        return
+    shared = set(old.scores["seed"]) & set(new.scores["seed"])
+    first, second = (
+        scores[scores["seed"] == min(shared or scores["seed"])].set_index("id").sort_index()
+        for scores in (old.scores, new.scores)
+    )
+    columns = [name for name in metrics if name in PER_REPLY]
+    changes = (second[columns] - first[columns]).round(6)[first["reply"] != second["reply"]]
+    for id_, own in changes.to_dict("index").items():
+        moved = {name: float(change) for name, change in own.items() if change}
+        yield ReplyChange(_label(old, new), id_, first["reply"][id_], second["reply"][id_], moved)
+
+
+def _notes(before: Results, after: Results, all_systems: bool) -> Iterator[str]:
+    for run, other in ((before, after), (after, before)):
+        if all_systems and (alone := [name for name in run.scores if name not in other.scores]):
+            yield f"Only in {run.name}: {', '.join(alone)}."
+        if edited := causes.edited_since_run(run):
+            yield f"In {run.name}, the scores are older than these params: {', '.join(edited)}."

@@ -1,0 +1,50 @@
+"""The files of one run that a trace reads, and whether its models still match them."""
+
+from dataclasses import dataclass, field
+from hashlib import file_digest
+from pathlib import Path
+from typing import Any
+
+from ..figures import read_figures
+
+
+@dataclass(frozen=True)
+class Decoded:
+    """Where one system, at one seed, keeps its answers."""
+
+    system: str
+    generator: str
+    candidates: Path
+    rule: Path
+    replies: Path
+    measured: Path
+
+
+@dataclass
+class RunFiles:
+    sources: Path
+    filtered: Path
+    labelled: Path
+    members: Path  # of the sets
+    negatives: dict[str, Path]  # by source
+    provenance: dict[str, Path]  # of each model that learns from the corpus
+    negatives_of: dict[str, str]  # each generator's source
+    decoded: list[Decoded]
+    cache: Path
+    missing: list[str] = field(default_factory=list)
+    _hashes: dict[Path, str] = field(default_factory=dict)
+
+    def has(self, *paths: Path) -> bool:
+        """Whether all are there. The others are noted, since a trace shows what it can."""
+        absent = [path.as_posix() for path in paths if not path.exists()]
+        self.missing += [path for path in absent if path not in self.missing]
+        return not absent
+
+    def models(self) -> dict[str, dict[str, Any]]:
+        return {name: read_figures(p) for name, p in self.provenance.items() if self.has(p)}
+
+    def sha256(self, path: Path) -> str:
+        if path not in self._hashes:
+            with path.open("rb") as file:
+                self._hashes[path] = file_digest(file, "sha256").hexdigest()
+        return self._hashes[path]

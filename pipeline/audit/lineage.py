@@ -1,0 +1,100 @@
+"""A dialogue or a reply, followed back to its source and on to the models and their answers."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+import msgspec
+
+from ..corpus.splits import SPLITS
+from ..errors import InputError
+from ..figures import read_figures
+from ..records import Dialogue, Profile, Turn
+from .choices import Choice, explain_choice
+from .files import RunFiles
+from .learners import Learner, learners
+from .lookup import find_row
+
+FORMAT_VERSION = 1
+_DROPPED = "dropped"
+
+
+@dataclass(frozen=True)
+class Lineage:
+    format: int
+    dialogue: str
+    turn: int | None  # None for the whole dialogue
+    source: str
+    line: int
+    sha256: list[str]  # of the source; several only if files of a dropped record's name differ
+    split: str | None
+    dropped: str | None  # the reason
+    profiles: tuple[Profile, ...]
+    turns: tuple[Turn, ...]  # up to the reply
+    sets: dict[str, list[int]]  # the turns in each
+    models: list[Learner]
+    choices: list[Choice]
+    missing: list[str]
+
+
+def trace_record(id_: str, files: RunFiles) -> Lineage:
+    if not (parts := re.fullmatch(r"([^:]+)(?::([0-9]{1,9}))?", id_.strip())):
+        raise InputError(f"{id_} is neither a dialogue's id nor a reply's, such as 9f3a01bc:2")
+    name, turn = parts[1], int(parts[2]) if parts[2] else None
+    table, row = _find(name, files)
+    dialogue = None if table == _DROPPED else _with_labels(row, table, files)
+    if dialogue and turn is not None and turn >= len(dialogue.turns):
+        raise InputError(f"{name} has turns 0 to {len(dialogue.turns) - 1}, and no turn {turn}")
+    sets = _sets(name, turn, files)
+    explained = (explain_choice(f"{name}:{turn}", own, files) for own in files.decoded)
+    return Lineage(
+        format=FORMAT_VERSION,
+        dialogue=name,
+        turn=turn,
+        source=row["source"],
+        line=row["line"],
+        sha256=_checksums(row["source"], table, files),
+        split=table if dialogue else None,
+        dropped=row.get("reason"),
+        profiles=dialogue.profiles if dialogue else (),
+        turns=dialogue.turns[: None if turn is None else turn + 1] if dialogue else (),
+        sets=sets,
+        models=list(learners(name, turn, files)),
+        choices=list(filter(None, explained)) if sets and turn is not None else [],
+        missing=files.missing,
+    )
+
+
+def _find(dialogue: str, files: RunFiles) -> tuple[str, dict[str, Any]]:
+    for table in (*reversed(SPLITS), _DROPPED):  # the smallest first
+        path = files.filtered / f"{table}.parquet"
+        if not path.exists():
+            raise InputError(f"{path} is missing; `dvc pull` fetches it, or `dvc repro` makes it")
+        if row := find_row(path, "id", dialogue):
+            return table, row
+    raise InputError(f"no record in {files.filtered} has the id {dialogue}")
+
+
+def _with_labels(row: dict[str, Any], split: str, files: RunFiles) -> Dialogue:
+    path = files.labelled / f"{split}.parquet"
+    labelled = find_row(path, "id", row["id"]) if files.has(path) else None
+    return msgspec.convert(labelled or row, Dialogue)
+
+
+def _checksums(source: str, table: str, files: RunFiles) -> list[str]:
+    if not files.has(files.sources):
+        return []
+    described = read_figures(files.sources)["files"]
+    # A split without a file of its own is carved from the train file.
+    roles = SPLITS if table == _DROPPED else [table if table in described else "train"]
+    named = (described[r] for r in roles if r in described and described[r]["name"] == source)
+    return sorted({file["sha256"] for file in named})
+
+
+def _sets(dialogue: str, turn: int | None, files: RunFiles) -> dict[str, list[int]]:
+    sets: dict[str, list[int]] = {}
+    for name, members in (read_figures(files.members) if files.has(files.members) else {}).items():
+        for owner, _, own_turn in (member.rpartition(":") for member in members):
+            if owner == dialogue and turn in (None, int(own_turn)):
+                sets.setdefault(name, []).append(int(own_turn))
+    return sets

@@ -1,0 +1,145 @@
+"""A trace as plain text. Corpus text is quoted, so that no line of it passes for one of ours."""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from ..errors import printable
+from .choices import Choice
+from .learners import Learner
+from .lineage import Lineage
+
+if TYPE_CHECKING:  # it imports pandas, which a record's trace need not wait for
+    from .words import NegativeSet, WordLineage
+
+_DROPS = {
+    "over_limit": "it lies beyond filter.max_train_dialogues",
+    "not_dyadic": "fewer or more than two people speak",
+    "empty_turn": "a turn has no text",
+    "excluded": "it is on the exclusion list",
+}
+_USES = {
+    "trained": "trained on it",
+    "validated": "used it as dev data",
+    "not_sampled": "did not draw it in its sample",
+    "unused": "did not learn from it",
+    "stale": "stale, so what it learnt from is unknown",
+}
+_PAIRS = {
+    "neighbour": "a Word2Vec neighbour",
+    "antonym": "an antonym",
+    "form": "another form of the word",
+    "numeral": "the same number",
+    "synonym": "a synonym",
+    "hypernym": "a wider term",
+    "hyponym": "a narrower term",
+}
+
+
+def record_text(trace: Lineage) -> str:
+    id_ = trace.dialogue if trace.turn is None else f"{trace.dialogue}:{trace.turn}"
+    head = [
+        f"Source: {trace.source}, line {trace.line}",
+        f"SHA-256: {' or '.join(trace.sha256) or 'unknown'}",
+        f"Dropped: {_drop(trace.dropped)}" if trace.dropped else f"Kept, in {trace.split}",
+        *(f"In the {name} set: {_turns(turns)}" for name, turns in trace.sets.items()),
+    ]
+    if trace.turn is None and trace.sets:
+        head.append(f"`bipersona trace {trace.dialogue}:TURN` shows a reply's candidates.")
+    profiles = [
+        f"speaker {speaker}: {', '.join(map(_quoted, profile.facts())) or 'none'}"
+        for speaker, profile in enumerate(trace.profiles)
+    ]
+    sections = [
+        (f"{'Dialogue' if trace.turn is None else 'Reply'} {id_}", head),
+        ("Profiles", profiles),
+        ("Turns", list(_turn_lines(trace))),
+        ("Models", list(map(_learner, trace.models))),
+        *((f"System {c.system}, from {c.generator}", list(_choice(c))) for c in trace.choices),
+    ]
+    return _join(sections, trace.missing)
+
+
+def word_text(trace: "WordLineage") -> str:
+    cause = "it is a function word" if trace.is_function_word else None
+    sections = [
+        (f"{_quoted(trace.word)} in the {own.source} table", list(_negative_lines(own, cause)))
+        for own in trace.sets
+    ]
+    return _join(sections, trace.missing)
+
+
+def _join(sections: Iterable[tuple[str, Sequence[str]]], missing: Sequence[str]) -> str:
+    absent = "Missing here; `dvc pull` fetches them, or `dvc repro` makes them", missing
+    blocks = ("\n  ".join([title, *lines]) for title, lines in [*sections, absent] if lines)
+    return printable("\n\n".join(blocks))
+
+
+def _quoted(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)
+
+
+def _turns(turns: Sequence[int]) -> str:
+    return f"turn{'s' * (len(turns) > 1)} {', '.join(map(str, turns))}"
+
+
+def _numbers(values: Mapping[str, float]) -> str:
+    return ", ".join(f"{name} {value:.3f}" for name, value in values.items())
+
+
+def _drop(reason: str) -> str:
+    kind, _, subject = reason.partition("_")
+    families = {"no": f"a profile has no {subject}", "in": f"{subject} holds the same conversation"}
+    meaning = _DROPS.get(reason) or families.get(kind)
+    return f"{reason} ({meaning})" if meaning else reason
+
+
+def _turn_lines(trace: Lineage) -> Iterator[str]:
+    for index, turn in enumerate(trace.turns):
+        label = turn.presence or "unlabelled"
+        yield f"{index}. speaker {turn.speaker} [{label}] {_quoted(turn.text)}"
+        if trace.turn in (None, index):
+            yield from (f"     {' '.join(evidence.splitlines())}" for evidence in turn.evidence)
+
+
+def _learner(learner: Learner) -> str:
+    line = f"{learner.model}: {_USES[learner.use]}"
+    if learner.changed:
+        return f"{line}; {' and '.join(learner.changed)} changed after its training"
+    return f"{line} ({_turns(learner.turns)})" if learner.turns else line
+
+
+def _choice(choice: Choice) -> Iterator[str]:
+    weight, penalty = choice.rule["cmim_weight"], choice.rule["length_penalty"]
+    cmim = f" {'-' if weight > 0 else '+'} {abs(weight):g} * relevance" if weight else ""
+    yield f"Rule: score = log_prob / length^{penalty:g}{cmim}"
+    if choice.presence_weights:
+        yield f"Presence weights: {_numbers(choice.presence_weights)}"
+    yield f"Winner: {_quoted(choice.candidates[0]['text'])}"
+    yield f"Why: {choice.why}"
+    if choice.stale:
+        yield "Stale: the stored reply is another; `dvc repro` chooses again."
+    if choice.measured:
+        yield f"Measured: {_numbers(choice.measured)}"
+    yield "       score  log_prob  length  relevance"
+    for rank, own in enumerate(choice.candidates, 1):
+        relevance = "-" if own["relevance"] is None else f"{own['relevance']:.3f}"
+        yield (
+            f"{rank:>3} {own['score']:>8.3f} {own['log_prob']:>9.3f} {own['length']:>7} "
+            f"{relevance:>10}  {_quoted(own['text'])}"
+        )
+
+
+def _negative_lines(own: "NegativeSet", cause: str | None) -> Iterator[str]:
+    if not own.pairs:
+        yield f"No set: {cause or 'it is too rare in train, or no word is similar enough'}."
+    for pair in own.pairs:
+        figures = {name: pair[name] for name in ("similarity", "weight") if pair[name] is not None}
+        fate = "kept   " if pair["kept"] else "removed"
+        reason = _PAIRS.get(pair["reason"], pair["reason"])
+        yield f"{fate}  {pair['negative']}: {reason}" + f" ({_numbers(figures)})" * bool(figures)
+    if own.negative_of:
+        yield f"Pushed down in place of: {', '.join(own.negative_of)}"
+    yield f"Trained with this table: {', '.join(own.trained) or 'no model'}"
+    if own.stale:
+        yield f"Stale, trained with another table: {', '.join(own.stale)}"

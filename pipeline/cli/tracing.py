@@ -1,0 +1,81 @@
+"""The command that follows a dialogue, a reply or a word through the active preset's run."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+if TYPE_CHECKING:
+    from ..audit.files import RunFiles
+
+
+def trace(
+    record: Annotated[
+        str | None, typer.Argument(metavar="[ID]", help="A dialogue's id, or DIALOGUE:TURN.")
+    ] = None,
+    word: Annotated[str | None, typer.Option(help="Explain this word's negative set.")] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="For a program.")] = False,
+) -> None:
+    """Follow a dialogue or a reply from its source to the models and their answers."""
+    import json
+    from dataclasses import asdict
+
+    from ..audit.lineage import trace_record
+    from ..audit.lineage_text import record_text, word_text
+    from ..project.params import PARAMS, read_yaml, setting
+    from ..records import Language
+
+    if (record is None) == (word is None):
+        raise typer.BadParameter("give an id or --word, and not both")
+    params = read_yaml(PARAMS)
+    if record is not None:
+        found = trace_record(record, _run_files(params))
+        print(json.dumps(asdict(found), indent=2) if as_json else record_text(found))
+    elif word is not None:
+        from ..audit.words import trace_word
+
+        sets = trace_word(word, setting(params, "language", Language), _run_files(params))
+        print(json.dumps(asdict(sets), indent=2) if as_json else word_text(sets))
+
+
+def _run_files(params: Any) -> "RunFiles":
+    from ..audit.files import Decoded, RunFiles
+    from ..audit.learners import SAMPLERS
+    from ..figures import read_figures
+    from ..project.params import setting
+    from ..project.stage import WORK
+    from ..project.systems import RunSettings, System, candidates_name, running_rows
+
+    preset, chosen = setting(params, "preset", str), setting(params, "run", RunSettings)
+    data = Path("data", preset)
+    tested = data / "classifier_tests.json"  # a run may lack the data for a classifier
+    samplers = [name for name in SAMPLERS if not tested.exists() or name in read_figures(tested)]
+    generators = {
+        f"{name}-{seed}": (name, setting(params, f"systems.{name}", System))
+        for name in chosen.systems
+        for seed in chosen.seeds
+    }
+    return RunFiles(
+        sources=data / "raw" / "sources.json",
+        filtered=data / "filtered",
+        labelled=data / "labelled",
+        members=data / "sets" / "members.json",
+        negatives={name: data / "negatives" / f"{name}.tsv" for name in ("word2vec", "conceptnet")},
+        provenance={
+            name: data / "provenance" / f"{name}.json" for name in (*generators, *samplers)
+        },
+        negatives_of={key: system.negatives for key, (_, system) in generators.items()},
+        decoded=[
+            Decoded(
+                system=name,
+                generator=key,
+                candidates=data / "scored" / key / candidates_name(row),
+                rule=data / "replies" / key / f"{name}.json",
+                replies=data / "replies" / key / f"{name}.parquet",
+                measured=data / "measured" / key / f"{name}.parquet",
+            )
+            for key, (owner, system) in generators.items()
+            for name, row in running_rows(owner, system.variants).items()
+        ],
+        cache=WORK / preset / "trace",
+    )

@@ -1,0 +1,187 @@
+import json
+import shutil
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from pipeline.cli.comparing import compare
+from pipeline.errors import InputError
+from pipeline.evaluation.scores import parse_scores, write_scores
+from tests.audit.small_run import (
+    DATA,
+    METRICS,
+    commit,
+    edit_json,
+    edit_params,
+    edit_replies,
+    enter_copy,
+    git,
+    invoke,
+    read_json,
+    run_stage,
+)
+
+MARKUP = "`` <img src=x> @all | \x1b[2J\n# 猫"
+
+
+@pytest.fixture(autouse=True)
+def project(tmp_path_factory, monkeypatch):
+    return enter_copy(tmp_path_factory, monkeypatch)
+
+
+def compared(*arguments):
+    result = invoke(compare, *arguments, "--json")
+    return json.loads(result.stdout), result.exit_code
+
+
+def verdicts(report, system="bpdg", test_set="random"):
+    rows = (row for row in report["metrics"] if (row["system"], row["set"]) == (system, test_set))
+    return {row["metric"]: row["verdict"] for row in rows}
+
+
+def edit_scores(edit):
+    path = METRICS / "scores/bpdg.jsonl"
+    write_scores(path, edit(parse_scores(path.read_bytes(), path.name)))
+
+
+def test_an_unchanged_run_is_one_line():
+    result = invoke(compare, "main")
+    assert (result.stdout, result.exit_code) == ("From main to the working tree: 28 same\n", 0)
+
+
+def test_a_regression_is_found_from_git_alone(project, monkeypatch):
+    old = read_json(METRICS / "summary.json")["bpdg"]["random"]
+    git("switch", "-c", "worse")
+    edit_replies(DATA / "measured/bpdg-0/bpdg.parquet", lambda reply: replace(reply, text=MARKUP))
+    edit_params(lambda params: params["decoding"].update(beams=4))
+    edit_json(DATA / "raw/sources.json", lambda s: s["files"]["train"].update(sha256="f" * 64))
+    edit_json(DATA / "provenance/bpdg-0.json", lambda model: model.update(weights={}))
+    run_stage("metrics")
+    new = read_json(METRICS / "summary.json")["bpdg"]["random"]
+    commit()
+    git("clone", "--no-checkout", ".", "../clone")
+    monkeypatch.chdir(project.parent / "clone")
+
+    report, status = compared("origin/main", "worse")
+    assert (status, report["regression"]) == (3, True)
+    assert verdicts(report)["f1"] == verdicts(report)["bleu2"] == "worse"
+    assert (verdicts(report)["ppl"], verdicts(report)["distinct"]) == ("same", "untested")
+    for row in report["metrics"][:7]:
+        expected = old[row["metric"]], new[row["metric"]]
+        assert (row["before"], row["after"]) == pytest.approx(expected, abs=1e-4)
+    assert report["params"] == [{"name": "decoding.beams", "before": 20, "after": 4}]
+    assert [change["name"] for change in report["data"]] == ["source train"]
+    assert report["retrained"] == ["bpdg-0"]
+    assert [(r["after"], r["changes"]) for r in report["replies"]] == [(MARKUP, {"f1": -1})] * 5
+
+    backwards, status = compared("worse", "origin/main")
+    assert (status, verdicts(backwards)["f1"]) == (0, "better")
+
+    quoted = r'"`` <img src=x> @all | \u001b[2J\n# 猫"'
+    assert f"after:  {quoted}\n" in invoke(compare, "origin/main", "worse").stdout
+    markdown = invoke(compare, "origin/main", "worse", "--markdown").stdout
+    assert f"  - after:  ``` {quoted} ```\n" in markdown
+    assert "| bpdg " in markdown
+
+
+def test_lower_is_better_for_perplexity_and_contradiction():
+    edit_scores(lambda s: s.assign(gold_log_prob=s["gold_log_prob"] / 2, contradicted=1))
+    found = verdicts(compared("main")[0])
+    assert (found["ppl"], found["contradicted"]) == ("better", "worse")
+
+
+def test_a_change_that_is_significant_only_alone_raises_no_alarm():
+    def spoil_seven_dialogues(scores):
+        dialogues = scores["id"].str.partition(":")[0]
+        firsts = scores[scores["set"] == "random"].groupby(dialogues).head(1).index[:7]
+        scores.loc[firsts, "f1"] = 0.0
+        return scores
+
+    edit_scores(spoil_seven_dialogues)
+    report, status = compared("main")
+    assert report["metrics"][1]["interval"][1] < 0
+    assert (verdicts(report)["f1"], status) == ("unclear", 0)
+
+
+def test_two_systems_of_one_run():
+    report, status = compared("--systems", "bpdg,mle_ul_cn")
+    assert (verdicts(report, "bpdg -> mle_ul_cn")["f1"], status) == ("worse", 3)
+    assert {"name": "system.cmim", "before": True, "after": False} in report["params"]
+    assert {"name": "rule.0.cmim_weight", "before": -1.0, "after": 0.0} in report["params"]
+    shutil.rmtree(METRICS)
+    report, _ = compared("main", "--systems", "bpdg,human")
+    assert {(*r["metrics"], r["reason"]) for r in report["refused"]} == {
+        ("ppl", "distinct", "measured on one side only")
+    }
+
+
+@pytest.mark.parametrize(
+    ("model", "part", "metrics", "reason"),
+    [
+        ("judge", "weights", ["entailed", "contradicted"], "different judges"),
+        ("persona", "weights", ["bpacc"], "different persona classifiers"),
+        ("bpdg-0", "tokenizer", ["ppl"], "different tokenizers"),
+    ],
+)
+def test_another_instrument_refuses_only_its_metrics(model, part, metrics, reason):
+    edit_json(METRICS / "provenance.json", lambda run: run["models"][model].update({part: "other"}))
+    report, _ = compared("main")
+    assert report["refused"][0]["metrics"] == metrics
+    assert report["refused"][0]["reason"].startswith(reason)
+    assert len(verdicts(report)) == 7 - len(metrics)
+    assert not set(metrics) & set(verdicts(report))
+
+
+def test_another_threshold_or_cut_of_the_gold_replies_is_refused():
+    edit_json(METRICS / "details.json", lambda d: d["classifiers"]["judge"].update(threshold=0.5))
+    edit_scores(lambda scores: scores.assign(gold_tokens=7))
+    text = invoke(compare, "main").stdout
+    assert "entailed, contradicted on random: different judges: thresholds of" in text
+    assert "ppl on biased: gold replies cut to different lengths (bpdg)" in text
+
+
+def test_another_test_set_refuses_everything_on_it():
+    for name in ("biased", "random"):
+        edit_json(DATA / "sets/members.json", lambda members, name=name: members[name].pop())
+        run_stage("metrics")
+        if name == "biased":
+            report, _ = compared("main")
+            assert {row["set"] for row in report["metrics"]} == {"random"}
+    with pytest.raises(InputError, match="random: different test sets: 60 and 59 replies, 59 in"):
+        invoke(compare, "main")
+
+
+def test_params_edited_after_the_run_are_not_taken_for_its_cause():
+    edit_params(lambda params: params["systems"]["bpdg"]["model"].update(lm_weight=0.9))
+    report, _ = compared("main")
+    assert report["params"] == []
+    assert "older than these params: systems.bpdg.model.lm_weight" in report["notes"][0]
+
+
+def test_a_preset_that_is_not_active_has_its_published_params():
+    shutil.copyfile("params.yaml", METRICS / "params.yaml")
+    edit_params(lambda params: params.update(preset="other", decoding={}))
+    assert compared("main", "--preset", "demo")[0]["params"] == []
+    with pytest.raises(InputError, match=r"metrics/other/details\.json in main is missing"):
+        invoke(compare, "main")
+
+
+def test_a_project_below_the_top_of_its_repository(monkeypatch):
+    Path("inner").mkdir()
+    git("mv", "params.yaml", "metrics", "inner")
+    monkeypatch.chdir("inner")
+    commit()
+    assert compared("main")[1] == 0
+
+
+def test_mistakes_are_named():
+    with pytest.raises(InputError, match="mian: git knows no such commit"):
+        invoke(compare, "mian")
+    with pytest.raises(InputError, match="no system mle; it has bpdg, mle_ul_cn, human"):
+        invoke(compare, "--systems", "bpdg,mle")
+    for arguments in ([], ["--systems", "bpdg"], ["main", "--json", "--markdown"]):
+        assert invoke(compare, *arguments).exit_code == 2
+    (METRICS / "scores/bpdg.jsonl").write_text("<<<<<<< HEAD\n")
+    with pytest.raises(InputError, match=r"bpdg\.jsonl in the working tree is damaged"):
+        invoke(compare, "main")

@@ -1,0 +1,178 @@
+import json
+import shutil
+from dataclasses import replace
+from hashlib import sha256
+from pathlib import Path
+
+import pyarrow.parquet as pq
+import pytest
+
+from pipeline.audit.lookup import find_row
+from pipeline.cli.tracing import trace
+from pipeline.errors import InputError
+from pipeline.sets import read_sets
+from pipeline.tables import DIALOGUES, dialogues_in, read_dialogues, write_records
+from tests.audit.small_run import (
+    DATA,
+    GENERATORS,
+    edit_json,
+    edit_replies,
+    enter_copy,
+    invoke,
+    read_json,
+)
+
+TRAIN = DATA / "labelled/train.parquet"
+
+
+@pytest.fixture(autouse=True)
+def project(tmp_path_factory, monkeypatch):
+    enter_copy(tmp_path_factory, monkeypatch)
+
+
+@pytest.fixture
+def reply(project):
+    return read_sets(DATA / "sets", ["biased"])["biased"][0]
+
+
+@pytest.fixture
+def no_classifiers(project):
+    """Drawing their samples again imports torch."""
+    edit_json(DATA / "classifier_tests.json", dict.clear)
+
+
+def traced(*arguments):
+    return json.loads(invoke(trace, *arguments, "--json").stdout)
+
+
+def uses(id_):
+    return {model["model"]: model["use"] for model in traced(id_)["models"]}
+
+
+def test_a_reply_leads_back_to_its_line_and_its_label(reply):
+    found, source = traced(reply.id), DATA / "raw/corpus/test/test.jsonl"
+    assert found["sha256"] == [sha256(source.read_bytes()).hexdigest()]
+    assert reply.reply.text in source.read_text().splitlines()[found["line"] - 1]
+    assert (found["split"], found["sets"]["biased"]) == ("test", [reply.turn])
+    assert found["turns"][-1]["presence"] == reply.reply.presence != "none"
+    assert {model["use"] for model in found["models"]} == {"unused"}
+    assert reply.reply.evidence[0] in invoke(trace, reply.id).stdout
+
+
+def test_a_reply_leads_on_to_each_systems_choice(reply):
+    reranked, plain = traced(reply.id)["choices"]
+    ranking = [(c["text"], c["score"]) for c in reranked["candidates"]]
+    assert ranking == [(reply.reply.text, -1.75), ("Hm", -2.0), ("Well well", -3.0)]
+    assert reranked["why"] == (
+        "It leads by 0.250. Relevance decides: without it, candidate 3 would win."
+    )
+    assert reranked["presence_weights"] == {"user": 0.2, "robot": 0.7, "none": 0.1}
+    assert set(reranked["measured"]) == {"mention", "entailment", "contradiction"}
+    assert "The length penalty decides: by log_prob alone, candidate 2" in plain["why"]
+    assert "score = log_prob / length^1 + 1 * relevance" in invoke(trace, reply.id).stdout
+    assert not reranked["stale"]
+    edit_replies(DATA / "replies/bpdg-0/bpdg.parquet", lambda own: replace(own, text="Hm"))
+    assert traced(reply.id)["choices"][0]["stale"]
+
+
+def test_a_dropped_record_has_its_reason():
+    row = pq.read_table(DATA / "filtered/dropped.parquet").to_pylist()[-1]
+    found = traced(row["id"])
+    assert (found["dropped"], found["split"], found["line"]) == (row["reason"], None, 60)
+    assert len(found["sha256"]) == 1
+    assert "Dropped: over_limit (it lies beyond" in invoke(trace, row["id"]).stdout
+
+
+def test_generators_train_on_train_and_validate_on_dev(no_classifiers):
+    for split, use in (("train", "trained"), ("dev", "validated")):
+        dialogue = next(read_dialogues(DATA / f"labelled/{split}.parquet"))
+        assert uses(dialogue.id) == dict.fromkeys(GENERATORS, use)
+
+
+def test_a_model_older_than_its_data_is_stale_and_never_cleared():
+    dropped = pq.read_table(DATA / "filtered/dropped.parquet")["id"][0].as_py()
+    write_records(TRAIN, DIALOGUES, list(read_dialogues(TRAIN))[1:])
+    stale = dict.fromkeys([*GENERATORS, "persona"], "stale")
+    assert uses(dropped) == stale | {"relevance": "unused"}
+    assert f"{TRAIN} changed after its training" in invoke(trace, dropped).stdout
+
+
+@pytest.mark.slow
+def test_classifiers_trained_on_just_the_replies_that_they_drew():
+    from pipeline.classifiers.persona import persona_lessons
+    from pipeline.classifiers.relevance import relevance_lessons
+    from pipeline.classifiers.settings import ClassifierSettings
+    from pipeline.project.params import setting
+
+    dialogues = {dialogue.id: dialogue for dialogue in read_dialogues(TRAIN)}
+    claimed = {"persona": set(), "relevance": set()}
+    for id_, dialogue in dialogues.items():
+        for model in traced(id_)["models"][len(GENERATORS) :]:
+            assert model["use"] == ("trained" if model["turns"] else "not_sampled")
+            claimed[model["model"]] |= {(id_, dialogue.turns[n].text) for n in model["turns"]}
+
+    splits = dialogues_in(TRAIN), dialogues_in(DATA / "labelled/dev.parquet")
+    for name, draw in (("persona", persona_lessons), ("relevance", relevance_lessons)):
+        settings = setting(read_json("params.yaml"), f"classifiers.{name}", ClassifierSettings)
+        assert claimed[name] == {
+            (question.exchange.dialogue.id, text)
+            for question in draw(*splits, settings, 0).train
+            for text in question.replies[: 1 if name == "relevance" else None]
+        }
+        assert len(claimed[name]) == 20
+    assert invoke(trace, id_).stderr == ""  # the samples are kept
+
+
+def test_a_word_has_its_pairs_and_its_models():
+    neighbours, edited = traced("--word", "Dog")["sets"]
+    assert (neighbours["negative_of"], neighbours["trained"]) == (["cat"], [])
+    assert [(p["negative"], p["kept"], p["similarity"]) for p in edited["pairs"]] == [
+        ("cat", True, 0.9),
+        ("puppy", False, 0.8),
+        ("wolf", True, None),
+    ]
+    assert edited["trained"] == ["mle_ul_cn-0"]
+    assert "removed  puppy: a narrower term" in invoke(trace, "--word", "dog").stdout
+    assert "it is a function word" in invoke(trace, "--word", "the").stdout
+    shutil.copyfile(DATA / "negatives/word2vec.tsv", DATA / "negatives/conceptnet.tsv")
+    edited = traced("--word", "dog")["sets"][1]
+    assert (edited["trained"], edited["stale"]) == ([], ["mle_ul_cn-0"])
+
+
+def test_corpus_text_cannot_drive_the_terminal(no_classifiers):
+    first = next(read_dialogues(TRAIN))
+    turn = replace(first.turns[0], text="\x1b[2J\x9b猫\nModels", evidence=("\x1b[1m",))
+    write_records(TRAIN, DIALOGUES, [replace(first, turns=(turn, *first.turns[1:]))])
+    text = invoke(trace, first.id).stdout
+    assert r'"\u001b[2J\x9b猫\nModels"' in text
+    assert "\x1b" not in text
+
+
+def test_absent_files_say_what_to_run(reply):
+    shutil.rmtree(DATA / "scored")
+    assert "`dvc pull` fetches them" in invoke(trace, reply.id).stdout
+    assert f"{DATA}/scored/bpdg-0/unforced.parquet" in traced(reply.id)["missing"]
+    shutil.rmtree(DATA)
+    for arguments in ([reply.id], ["--word", "dog"]):
+        with pytest.raises(InputError, match="is missing; `dvc pull`"):
+            invoke(trace, *arguments)
+
+
+def test_wrong_ids_are_named(reply):
+    for id_, message in (
+        (reply.dialogue.id[:-1], "no record in .* has the id"),
+        (f"{reply.dialogue.id}:99", "no turn 99"),
+        ("a:b", "neither a dialogue's id nor a reply's"),
+    ):
+        with pytest.raises(InputError, match=message):
+            invoke(trace, id_)
+    assert invoke(trace).exit_code == invoke(trace, "a", "--word", "b").exit_code == 2
+
+
+def test_a_row_is_found_in_any_row_group():
+    table, path = pq.read_table(TRAIN), Path("grouped.parquet")
+    pq.write_table(table, path, row_group_size=7)
+    assert [find_row(path, "id", id_) for id_ in table["id"].to_pylist()] == table.to_pylist()
+    pq.write_table(table.replace_schema_metadata(), path)
+    with pytest.raises(InputError, match="not a table of format"):
+        find_row(path, "id", "a")
