@@ -1,8 +1,29 @@
 """Write the data card."""
 
+from pipeline.corpus.card import CARD_FORMAT, describe_splits
 from pipeline.figures import read_figures, write_figures
+from pipeline.project.origins import SourceSettings
 from pipeline.project.stage import Stage
+from pipeline.records import Language
+
+_SYNTHETIC, _UNKNOWN = "synthetic, written by this project", "not stated"
 
 
 def run(stage: Stage) -> None:
-    write_figures(stage.output("card.json"), read_figures(stage.input("filtered") / "funnel.json"))
+    sources = stage.setting("sources", SourceSettings)
+    files = read_figures(stage.input("sources.json"))["files"]
+    funnel = read_figures(stage.input("filtered") / "funnel.json")
+    card = {
+        "format": CARD_FORMAT,
+        "origin": sources.origin,
+        "sources": {role: file | _terms(sources, role) for role, file in files.items()},
+        **describe_splits(stage.input("labelled"), funnel, stage.setting("language", Language)),
+    }
+    write_figures(stage.output("card.json"), card)
+
+
+def _terms(sources: SourceSettings, role: str) -> dict[str, str]:
+    if sources.origin == "demo" or role not in sources.files:
+        return {"licence": _SYNTHETIC, "credit": _SYNTHETIC}
+    source = sources.files[role]
+    return {"licence": source.licence or _UNKNOWN, "credit": source.credit or _UNKNOWN}

@@ -1,5 +1,6 @@
 """Read the corpus, keep dyadic dialogues with complete profiles, and split them."""
 
+from pipeline.corpus.exclusions import read_exclusions
 from pipeline.corpus.filtering import filter_corpus
 from pipeline.corpus.settings import FilterSettings
 from pipeline.project.origins import fetched
@@ -8,4 +9,7 @@ from pipeline.project.stage import Stage
 
 def run(stage: Stage) -> None:
     settings = stage.setting("filter", FilterSettings)
-    filter_corpus(fetched(stage.input("corpus")), settings, stage.output_folder("filtered"))
+    # The preset names this stage's paths, so a change to it reruns the stage without a param.
+    exclusions = read_exclusions(stage.input("exclusions.txt"), stage.params["preset"])
+    files = fetched(stage.input("corpus"))
+    filter_corpus(files, settings, stage.output_folder("filtered"), exclusions)

@@ -15,11 +15,13 @@ import pyarrow.parquet as pq
 
 from ..errors import InputError
 from ..tables import DIALOGUES, versioned_schema
-from .readers import find_format
-from .screening import Screened, screen_file
+from .exclusions import Exclusions
+from .readers import open_corpus
+from .screening import Screened, screen_corpus
 from .settings import FilterSettings
 from .splits import SPLITS, Splitter
 
+PROFILE_TABLE = "profiles"  # the key of a second table among the files
 DROPPED = versioned_schema(id=pa.string(), source=pa.string(), line=pa.int64(), reason=pa.string())
 
 
@@ -58,16 +60,23 @@ class _UniqueIds:
         return unique
 
 
-def filter_corpus(files: Mapping[str, Path], settings: FilterSettings, out: Path) -> None:
+def filter_corpus(
+    files: Mapping[str, Path],
+    settings: FilterSettings,
+    out: Path,
+    exclusions: Exclusions | None = None,
+) -> None:
     """Writes `<split>.parquet`, `dropped.parquet` and `funnel.json`, or nothing on an error."""
-    if "train" not in files or not set(files) <= set(SPLITS):
+    if "train" not in files or not set(files) <= {*SPLITS, PROFILE_TABLE}:
         raise InputError(
-            f"a corpus has a train file and may have {', '.join(SPLITS[1:])}; "
+            f"a corpus has a train file and may have {', '.join(SPLITS[1:])} and {PROFILE_TABLE}; "
             f"this one has {', '.join(files) or 'none'}"
         )
     out.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=out) as scratch:
-        funnels = _write_tables(files, settings, Path(scratch))
+        funnels = _write_tables(files, settings, Path(scratch), exclusions)
+        if exclusions:
+            exclusions.refuse_unmatched()
         _refuse_empty_splits(funnels, settings)
         report = {name: asdict(funnel) for name, funnel in funnels.items()}
         text = json.dumps(report, indent=2, sort_keys=True, ensure_ascii=False)
@@ -77,25 +86,32 @@ def filter_corpus(files: Mapping[str, Path], settings: FilterSettings, out: Path
 
 
 def _write_tables(
-    files: Mapping[str, Path], settings: FilterSettings, out: Path
+    files: Mapping[str, Path], settings: FilterSettings, out: Path, exclusions: Exclusions | None
 ) -> dict[str, _Funnel]:
-    forms = {name: find_format(files[name]) for name in reversed(SPLITS) if name in files}
+    corpora = {
+        name: open_corpus(files[name], settings.columns, files.get(PROFILE_TABLE), name)
+        for name in reversed(SPLITS)
+        if name in files
+    }
     splitter, ids, funnels = Splitter(files, settings), _UniqueIds(), {}
     with ExitStack() as stack:
         writers = {
             name: stack.enter_context(_open_table(out / f"{name}.parquet", schema))
             for name, schema in {**dict.fromkeys(SPLITS, DIALOGUES), "dropped": DROPPED}.items()
         }
-        for name, form in forms.items():
-            funnel = funnels[name] = _Funnel(files[name].name, form.name)
+        for name, corpus in corpora.items():
+            funnel = funnels[name] = _Funnel(files[name].name, corpus.format)
             limit = settings.max_train_dialogues if name == "train" else None
-            for block in screen_file(files[name], form, settings.required):
+            for block in screen_corpus(corpus, settings):
                 outcomes = block.reasons.copy()
                 for index, conversation in block.passed.items():
                     outcomes[index] = splitter.place(conversation, name)
                 if limit is not None:
                     room = max(limit - funnel.read, 0)
                     outcomes[room:] = ["over_limit"] * (len(outcomes) - room)
+                # Last, so that excluding one dialogue changes the fate of no other.
+                for index in exclusions.find(block.ids) if exclusions else ():
+                    outcomes[index] = "excluded"
                 funnel.count(outcomes)
                 tables = _tabulate(block, ids.claim(block.ids), outcomes, funnel.source)
                 for destination, table in tables.items():
@@ -148,7 +164,10 @@ def _refuse_empty_splits(funnels: Mapping[str, _Funnel], settings: FilterSetting
         elif funnel.kept:
             advice = "Lower dev_share and test_share, or add dialogues."
         else:
-            advice = f"Both profiles are required to have: {', '.join(settings.required) or '-'}."
+            advice = (
+                f"The filter has profiles: {settings.profiles} and required: "
+                f"[{', '.join(settings.required)}]; `bipersona check` shows how a file is read."
+            )
         raise InputError(
             f"the {split} split is empty: of {funnel.read} records in {funnel.source}, "
             f"{', '.join(fates)}. {advice}"

@@ -10,9 +10,9 @@ import msgspec
 
 from ..errors import InputError
 from ..records import JudgedPair, Verdict
-from .blocks import explain, parse_first_line, read_blocks
+from .blocks import PARSE_ERRORS, explain, parse_first_line, read_blocks, read_document
 from .readers import kvpi
-from .readers.entry import collapse_spaces
+from .readers.cleaning import collapse_spaces
 
 _SAMPLE_SEED = 0
 _SEPARATOR = "</s>"
@@ -61,10 +61,10 @@ def _read_lines(path: Path, parse: Callable[[bytes], JudgedPair | None]) -> list
 
 
 def _read_nli_array(path: Path) -> list[JudgedPair]:
-    data = b"".join(block.data for block in read_blocks(path))
+    data = read_document(path)
     try:
         records = msgspec.json.decode(data, type=list[_NliRecord])
-    except (ValueError, msgspec.DecodeError, RecursionError) as error:
+    except PARSE_ERRORS as error:
         raise InputError(f"{path}: {explain(error)}") from None
     pairs = []
     for index, record in enumerate(records):

@@ -1,23 +1,22 @@
 """The part of filtering that looks at one record at a time, and so runs on several cores."""
 
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
-from pathlib import Path
 
 import loky
 import msgspec
 
 from ..records import Dialogue, Profile
-from .blocks import Block, read_blocks
-from .readers import Format
-from .readers.entry import Speaker
-from .settings import PROFILE_FIELDS, ProfileField
+from .readers import Batch, Corpus
+from .readers.entry import BrokenRecordError, Record, Speaker
+from .settings import PROFILE_FIELDS, SIDES, FilterSettings
 from .splits import Conversation
 
 _BLOCKS_WORTH_A_POOL = 8
 _MAX_WORKERS = 8  # one process reads and writes for them all, and cannot feed more
 _IDLE_SECONDS = 60  # workers leave by themselves if their parent is killed
+_HOW_TO_SKIP = "Mend it, or skip broken records (`filter.skip_broken`, or `check --skip-broken`)."
 
 
 class Screened(msgspec.Struct, frozen=True):
@@ -30,40 +29,42 @@ class Screened(msgspec.Struct, frozen=True):
     dialogues: bytes  # those that passed, as JSON Lines
 
 
-def screen_file(path: Path, form: Format, required: Sequence[ProfileField]) -> Iterator[Screened]:
+def screen_corpus(corpus: Corpus, settings: FilterSettings) -> Iterator[Screened]:
     """Blocks come back in the file's order, and only a few are in memory at a time."""
-    blocks = read_blocks(path, form.record_start)
-    head = list(islice(blocks, _BLOCKS_WORTH_A_POOL))
-    blocks = chain(head, blocks)
+    head = list(islice(corpus.batches, _BLOCKS_WORTH_A_POOL))
+    batches, source = chain(head, corpus.batches), corpus.path.name
     workers = min(loky.cpu_count(), _MAX_WORKERS)
     if len(head) < _BLOCKS_WORTH_A_POOL or workers == 1:
-        yield from (_screen(block, form, required) for block in blocks)
+        yield from (screen(batch(), source, settings) for batch in batches)
         return
     with loky.ProcessPoolExecutor(workers, timeout=_IDLE_SECONDS) as pool:
-        submitted = (pool.submit(_screen_packed, block, form, required) for block in blocks)
+        submitted = (pool.submit(_screen_packed, batch, source, settings) for batch in batches)
         running = deque(islice(submitted, 3 * workers))
         while running:
             yield msgspec.msgpack.decode(running.popleft().result(), type=Screened)
             running.extend(islice(submitted, 1))
 
 
-def _screen_packed(block: Block, form: Format, required: Sequence[ProfileField]) -> bytes:
-    return msgspec.msgpack.encode(_screen(block, form, required))  # far cheaper than pickle
+def _screen_packed(batch: Batch, source: str, settings: FilterSettings) -> bytes:
+    return msgspec.msgpack.encode(screen(batch(), source, settings))  # far cheaper than pickle
 
 
-def _screen(block: Block, form: Format, required: Sequence[ProfileField]) -> Screened:
-    # In a fixed order, so that a record's reason does not depend on how `required` is written.
-    checks = [(field, f"no_{field}") for field in PROFILE_FIELDS if field in required]
-    source = block.path.name
+def screen(records: Iterable[Record], source: str, settings: FilterSettings) -> Screened:
+    flaw = profile_rule(settings)
     ids: list[str] = []
     lines, reasons, passed, dialogues = [], [], {}, []
-    for line, (id_, entry) in form.read(block):
-        speakers = entry.speakers()
-        reason = _flaw(speakers, checks)
+    for line, (id_, entry) in records:
+        try:
+            speakers = entry.speakers()
+            reason = flaw(*speakers) if len(speakers) == 2 else "not_dyadic"
+        except BrokenRecordError as error:
+            if not settings.skip_broken:
+                raise BrokenRecordError(f"{error}. {_HOW_TO_SKIP}") from None
+            reason = "broken"
         if not reason:
             turns = entry.clean_turns()
             if all(turn.text for turn in turns):
-                profiles = _profile(speakers[0]), _profile(speakers[1])
+                profiles = profile_of(speakers[0]), profile_of(speakers[1])
                 dialogue = Dialogue(id_, profiles, turns, source, line)
                 passed[len(ids)] = Conversation.of(dialogue)
                 dialogues.append(dialogue)
@@ -75,15 +76,34 @@ def _screen(block: Block, form: Format, required: Sequence[ProfileField]) -> Scr
     return Screened(ids, lines, reasons, passed, msgspec.json.Encoder().encode_lines(dialogues))
 
 
-def _flaw(speakers: Sequence[Speaker], checks: Sequence[tuple[str, str]]) -> str:
-    if len(speakers) != 2:
-        return "not_dyadic"
-    first, second = speakers
-    for field, reason in checks:
-        if not (getattr(first, field) and getattr(second, field)):
-            return reason
-    return ""
+def profile_rule(settings: FilterSettings) -> Callable[[Speaker, Speaker], str]:
+    """Gives the reason why two speakers' profiles will not do, or an empty string."""
+    needed = SIDES.index(settings.profiles)
+    # In a fixed order, so that a record's reason does not depend on how `required` is written.
+    checks = [(field, f"no_{field}") for field in PROFILE_FIELDS if field in settings.required]
+
+    def any_fact(first: Speaker, second: Speaker) -> str:
+        return "" if has_facts(first) + has_facts(second) >= needed else "no_profile"
+
+    def both(first: Speaker, second: Speaker) -> str:
+        for field, reason in checks:
+            if not (getattr(first, field) and getattr(second, field)):
+                return reason
+        return ""
+
+    def either(first: Speaker, second: Speaker) -> str:
+        complete: Sequence[Speaker] = first, second
+        for field, reason in checks:
+            if not (complete := [speaker for speaker in complete if getattr(speaker, field)]):
+                return reason
+        return ""
+
+    return (any_fact, either, both)[needed if checks else 0]
 
 
-def _profile(speaker: Speaker) -> Profile:
+def has_facts(speaker: Speaker) -> bool:
+    return bool(speaker.gender or speaker.area or speaker.interests or speaker.sentences)
+
+
+def profile_of(speaker: Speaker) -> Profile:
     return Profile(speaker.gender, speaker.area, speaker.interests, speaker.sentences)

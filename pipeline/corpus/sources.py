@@ -16,6 +16,8 @@ class Source:
     url: str = ""  # the official download
     sha256: str = ""  # of the download, which may be an archive
     member: str = ""  # the file inside that archive; leading folders may be left out
+    licence: str = ""  # for the data card
+    credit: str = ""  # likewise: who made the data
 
     def __post_init__(self) -> None:
         if not self.path:

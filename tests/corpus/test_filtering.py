@@ -4,9 +4,12 @@ from collections import Counter
 
 import pyarrow.parquet as pq
 import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 
 from benchmarks import ingest
 from pipeline.corpus import blocks
+from pipeline.corpus.exclusions import read_exclusions
 from pipeline.corpus.filtering import filter_corpus
 from pipeline.corpus.settings import FilterSettings
 from pipeline.errors import InputError
@@ -60,7 +63,7 @@ def load(out):
 
 @pytest.fixture
 def run(tmp_path):
-    def run(settings=None, **corpus):
+    def run(settings=None, excluded="", **corpus):
         files = {name: tmp_path / f"{name}.jsonl" for name in corpus}
         for name, records in corpus.items():
             files[name].write_text("".join(json.dumps(record) + "\n" for record in records))
@@ -69,7 +72,10 @@ def run(tmp_path):
             "dev_share": 0.2,
             "test_share": 0.2,
         }
-        filter_corpus(files, FilterSettings(**defaults | (settings or {})), tmp_path / "out")
+        (tmp_path / "list").write_bytes(excluded.encode())
+        exclusions = read_exclusions(tmp_path / "list", "demo")
+        settings = FilterSettings(**defaults | (settings or {}))
+        filter_corpus(files, settings, tmp_path / "out", exclusions)
         return load(tmp_path / "out")
 
     return run
@@ -148,7 +154,7 @@ def test_an_error_leaves_earlier_output_alone(run, tmp_path):
     records = [talk(n) for n in range(40)]
     before = run(train=records)
     with pytest.raises(InputError, match=r"train\.jsonl, line 41"):
-        run(train=[*records, {"turns": []}])
+        run(train=[*records, {"turns": 7}])
     with pytest.raises(InputError, match=r"dev split is empty.*dev_share"):
         run({"dev_share": 0}, train=records)
     with pytest.raises(InputError, match=r"train split is empty.*40 dropped as no_sentences"):
@@ -166,6 +172,8 @@ def test_an_error_leaves_earlier_output_alone(run, tmp_path):
     [
         {"required": ("age",)},
         {"max_train_dialogues": 0},
+        {"profiles": "two"},
+        {"columns": {"txt": "Message"}},
         {"dev_share": -0.1},
         {"test_share": float("nan")},
         {"dev_share": 0.5, "test_share": 0.5},
@@ -195,6 +203,113 @@ def test_many_blocks_on_several_cores_equal_a_plain_loop(tmp_path, monkeypatch):
         ingest.ours(corpus, tmp_path / "ours")
 
 
+@pytest.mark.parametrize(
+    ("profiles", "required", "expected"),
+    [
+        ("both", (), {3: "no_profile", 4: "no_profile"}),
+        ("one", (), {4: "no_profile"}),
+        ("one", ("gender", "area"), {2: "no_area", 4: "no_gender"}),
+        ("both", ("gender",), {2: "no_gender", 3: "no_gender", 4: "no_gender"}),
+        ("none", ("gender",), {}),
+    ],
+)
+def test_profiles_on_both_sides_one_or_none(run, profiles, required, expected):
+    pairs = [[{"gender": "m"}, {"area": "Fen"}], [{}, person("b")], [{}, {}]]
+    train = [talk(0), *(talk(n) | {"profiles": pair} for n, pair in enumerate(pairs, 1))]
+    rule = {"profiles": profiles, "required": required}
+    result = run(rule, train=train, dev=[talk("dev")], test=[talk("test")])
+    assert {line: why for (_, line), why in reasons(result).items()} == expected
+
+
+def test_skipped_records_enter_the_ledger(run):
+    train = [{"turns": 7}, *map(talk, range(40)), "text", "text"]
+    with pytest.raises(InputError, match=r"train\.jsonl, line 1: .*skip_broken"):
+        run(train=train)
+    result = run({"skip_broken": True}, train=train)
+    assert reasons(result) == {("train.jsonl", line): "broken" for line in (1, 42, 43)}
+
+
+@pytest.mark.parametrize("official", [False, True])
+@pytest.mark.parametrize("split", ["train", "test"])
+def test_an_exclusion_changes_only_its_own_split(run, tmp_path, official, split):
+    corpus = {"train": [talk(n) for n in range(40)] * 2}
+    if official:
+        corpus["train"].append(swapped(talk("a")))
+        corpus["test"] = [talk("a"), talk("b"), talk("a")]
+
+    def stored():
+        return {name: (tmp_path / "out" / f"{name}.parquet").read_bytes() for name in SPLITS}
+
+    id_ = run(**corpus)[split][0].id
+    before = stored()
+    result = run(excluded=id_, **corpus)
+    assert [r["id"] for r in result["dropped"] if r["reason"] == "excluded"] == [id_, f"{id_}~2"]
+    assert [name for name in SPLITS if stored()[name] != before[name]] == [split]
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        "\ufeff# takedowns\r\n\r\n  ID  # asked by mail",
+        'Takedowns 2026;\r\nDialogue ID;Reason\r\n"ID";"asked, by mail"\r\n;\r\n',
+        "demo\tID~2\nother 0123456789abcdef\n",
+        "other,ID:1\nID\n",
+    ],
+)
+def test_exclusion_lists_as_people_save_them(run, saved):
+    train = [talk(n) | {"id": f"Club-{n}"} for n in range(40)]
+    id_ = run(train=train)["train"][0].id
+    text = re.sub("(?<!Dialogue )ID", id_.upper(), saved)
+    assert [row["id"] for row in run(excluded=text, train=train)["dropped"]] == [id_]
+
+
+@pytest.mark.parametrize(
+    ("saved", "message"),
+    [
+        ("\n0123456789abcdef", "line 2: no record .* 0123456789abcdef.*another preset"),
+        ("demo 0123456789abcdef", "line 1: no record"),
+        ("id\n1.23457E+15", "line 2: .*Excel"),
+        ("0123456789abcde", "line 1: .*holds no id"),
+        ("a\0b\0", "line 1: .*UTF-16"),
+    ],
+)
+def test_an_exclusion_that_removes_nothing_is_an_error(run, saved, message):
+    with pytest.raises(InputError, match=message):
+        run(excluded=saved, train=[talk(n) for n in range(40)])
+
+
+@settings(max_examples=10, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(
+    st.lists(
+        st.tuples(
+            st.sampled_from(["train", "train", "dev", "test"]),
+            st.integers(0, 5),
+            st.sampled_from([dict, swapped, extended, shortened, lambda _: {"turns": None}]),
+        ),
+        max_size=30,
+    ),
+    st.sampled_from([(), ("test",), ("dev", "test")]),
+    st.integers(50, 3000),
+)
+def test_no_conversation_stands_in_two_splits_whatever_the_block_size(
+    run, monkeypatch, copies, official, block_bytes
+):
+    corpus = {name: [talk(name)] for name in official}
+    corpus["train"] = [talk(f"filler {n}") for n in range(30)]
+    for name, topic, change in copies:
+        corpus[name if name in official else "train"].append(change(talk(topic)))
+    result = run({"skip_broken": True}, **corpus)
+    assert {name: file["read"] for name, file in result["funnel"].items()} == {
+        name: len(records) for name, records in corpus.items()
+    }
+    homes = {(d.turns[0].text, split) for split in SPLITS for d in result[split]}
+    assert len(homes) == len(dict(homes))
+    with monkeypatch.context() as patch:
+        patch.setattr(blocks, "BLOCK_BYTES", block_bytes)
+        patch.setenv("LOKY_MAX_CPU_COUNT", "1")
+        assert run({"skip_broken": True}, **corpus) == result
+
+
 def test_convai2_counts(real_data, tmp_path):
     files = {
         split: real_data / "personachat" / f"{name}_both_original_no_cands.txt"
@@ -218,7 +333,8 @@ def test_ecdt_counts(real_data, tmp_path):
     }
 
     def kept(*required):
-        filter_corpus(files, FilterSettings(required), tmp_path)
+        profiles = "both" if required else "none"
+        filter_corpus(files, FilterSettings(required, profiles=profiles), tmp_path)
         return load(tmp_path)["test_biased"]
 
     assert len(kept()) == 509

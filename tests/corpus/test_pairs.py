@@ -66,6 +66,28 @@ def test_another_encoding_is_refused(read):
         read(SEPARATED, encoding="cp1252")
 
 
+def test_kvpi_pairs_a_reply_with_the_fact_of_its_domain(read):
+    profile = "{'constellation': '白羊座', 'loc': '四川 绵阳', 'gender': 'female'}"
+    malformed = "{constellation': 白羊座', 'loc': \"四川  绵阳, gender:female"
+    labelled = "ID\tQuery\tResponse\tProfile\tDomain\tConsistency_Label\n"
+    labelled += "".join(f'{n}\t"在吗\t我在烤面包\t{profile}\t{n}\t{2 - n}\n' for n in range(3))
+    test = "".join(f"{malformed} <SEP> 我 在 烤 面包\t{2 - n}\t{n}\t0 1\n" for n in range(3))
+    expected = [
+        JudgedPair("我在烤面包", "gender: female", "contradicted"),
+        JudgedPair("我在烤面包", "area: 四川, 绵阳", "entailed"),
+        JudgedPair("我在烤面包", "interest: 白羊座", "neutral"),
+    ]
+    assert read(labelled) == read(test) == expected
+    with pytest.raises(InputError, match="line 5: the label '3'"):
+        read(labelled + f"9\t在吗\t在\t{profile}\t0\t3")
+
+
+def test_kvpi_counts(real_data):
+    pairs = read_pairs(real_data / "kvpi" / "KvPI_valid.txt", None)
+    verdicts = Counter(pair.verdict for pair in pairs)
+    assert verdicts == {"neutral": 5029, "entailed": 3120, "contradicted": 2851}
+
+
 def test_dialogue_nli_counts(real_data):
     sizes = [len(read_pairs(real_data / "dnli" / name, None)) for name in ("train.txt", "dev.txt")]
     assert sizes == [8307, 3158]

@@ -4,7 +4,6 @@ import json
 import pytest
 
 from pipeline.corpus import blocks
-from pipeline.corpus.readers import find_format
 from pipeline.errors import InputError
 from pipeline.records import Profile, Turn
 
@@ -34,28 +33,6 @@ WEIBO = {
 
 def line_of(record):
     return json.dumps(record, ensure_ascii=False) + "\n"
-
-
-@pytest.fixture
-def read(tmp_path):
-    def read(content, name="corpus"):
-        path = tmp_path / name
-        path.write_bytes(content.encode() if isinstance(content, str) else content)
-        form = find_format(path)
-        return [
-            {
-                "line": line,
-                "id": id_,
-                "profiles": [
-                    Profile(s.gender, s.area, s.interests, s.sentences) for s in entry.speakers()
-                ],
-                "turns": list(entry.clean_turns()),
-            }
-            for block in blocks.read_blocks(path, form.record_start)
-            for line, (id_, entry) in form.read(block)
-        ]
-
-    return read
 
 
 def test_parlai_offers_your_replies_but_never_the_opening(read):

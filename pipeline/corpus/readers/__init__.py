@@ -1,38 +1,170 @@
-"""The corpus formats, and which of them a file is in."""
+"""The corpus formats, which of them a file is in, and its records in batches."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
+from itertools import chain, islice
 from pathlib import Path
+from typing import TypeVar
 
-from ..blocks import Block, parse_first_line
-from . import native, parlai, personal_dialog
-from .entry import Entry
+import msgspec
+
+from ...errors import InputError
+from ..blocks import PARSE_ERRORS, Block, parse_first_line, read_blocks
+from . import (
+    documents,
+    dulemon,
+    kvpi,
+    messages,
+    native,
+    parlai,
+    personal_dialog,
+    synthetic_persona_chat,
+    table,
+    transfertransfo,
+    utterance_list,
+)
+from .cells import container_of, read_parquet_rows
+from .entry import Entry, Parse, Record, parse_each
+from .sheets import open_sheet
+
+Item = TypeVar("Item")
+Batch = Callable[[], Iterable[Record]]  # cheap to send to another process, which does the parsing
+
+_BATCH_RECORDS = 2048
+_RECORDS_TO_RECOGNISE = 20  # the first one may be broken
+# Each JSON format, by a key under which its records hold a list.
+_JSON_FORMATS: dict[str, tuple[str, Parse]] = {
+    "dialog": ("personal_dialog", personal_dialog.parse),
+    "turns": ("bipersona", native.parse),
+    "messages": ("messages", messages.parse),
+    "personality": ("transfertransfo", transfertransfo.parse),
+    "bot_persona": ("dulemon", dulemon.parse),
+}
+_UNKNOWN_JSON = f"unknown format; a record needs a list under one of {', '.join(_JSON_FORMATS)}"
+_UNKNOWN = "unknown format; expected a table, or UTF-8 text that is JSON, ParlAI's or KvPI's"
+
+
+@dataclass(frozen=True)
+class Corpus:
+    path: Path
+    format: str
+    batches: Iterator[Batch]
+
+    def records(self) -> Iterator[Record]:
+        return chain.from_iterable(batch() for batch in self.batches)
 
 
 @dataclass(frozen=True)
 class Format:
+    """A text format whose blocks of lines can be parsed independently."""
+
     name: str
-    recognises: Callable[[str], bool]  # given the first line that is not blank
-    read: Callable[[Block], Iterator[tuple[int, tuple[str, Entry]]]]  # line, (id, entry)
+    read: Callable[[Block], Iterator[Record]]
     record_start: bytes = b""  # how a record's first line begins, if records have several
 
 
-FORMATS = (
-    Format("parlai", parlai.recognises, parlai.read, parlai.RECORD_START),
-    Format("personal_dialog", personal_dialog.recognises, personal_dialog.read),
-    Format("bipersona", native.recognises, native.read),
-)
+def open_corpus(
+    path: Path,
+    columns: Mapping[str, str],
+    profile_table: Path | None = None,
+    split: str = "train",
+    limit: int | None = None,
+) -> Corpus:
+    """`limit` promises that no more records will be asked for, which spares a table's reader."""
+    if corpus := _open_records(path, split):
+        if profile_table and split == "train":
+            raise InputError(
+                f"{profile_table}: a table of profiles goes with a table of utterances, "
+                f"but the format of {path} is {corpus.format}"
+            )
+        return corpus
+    layouts = [table.layout(columns, bool(profile_table)), synthetic_persona_chat.LAYOUT]
+    sheet = open_sheet(path, layouts, _UNKNOWN)
+    if sheet.layout is synthetic_persona_chat.LAYOUT:
+        records = synthetic_persona_chat.read(sheet)
+    else:
+        profiles = table.read_profiles(profile_table, columns) if profile_table else {}
+        records = table.read(sheet, profiles, limit)
+    return Corpus(path, sheet.layout.name, (batch.copy for batch in _batched(records)))
+
+
+def read_entries(path: Path) -> Iterator[Entry]:
+    """Every record of a file in any format, unfiltered. A broken one raises when looked into."""
+    return (entry for _, (_, entry) in open_corpus(path, {}).records())
 
 
 def find_format(path: Path) -> Format:
-    return parse_first_line(path, _format_of)
+    if not (form := _line_format(path)):
+        raise InputError(f"{path}: expected JSON Lines, or ParlAI's or KvPI's text")
+    return form
 
 
-def _format_of(line: str) -> Format:
-    for candidate in FORMATS:
-        if candidate.recognises(line):
-            return candidate
-    raise ValueError(
-        "unknown format; expected UTF-8 text that is either ParlAI's (`1 your persona: ...`) or "
-        "one JSON object a line, with `turns` and `profiles` or with PersonalDialog's `dialog`"
-    )
+def _open_records(path: Path, split: str) -> Corpus | None:
+    """None if the file can only be a table."""
+    container = container_of(path)
+    if container == "parquet":
+        rows = (msgspec.json.encode(row, enc_hook=str) for row in read_parquet_rows(path))
+        return _open_json(path, "row", enumerate(rows, 1))
+    if container == "xlsx":
+        return None
+    if documents.is_document(path):
+        if corpus := _open_json(path, "record", documents.read_records(path, split)):
+            return corpus
+        raise InputError(f"{path}: {_UNKNOWN_JSON}")
+    if form := _line_format(path):
+        blocks = read_blocks(path, form.record_start)
+        return Corpus(path, form.name, (partial(form.read, block) for block in blocks))
+    return None
+
+
+def _open_json(path: Path, unit: str, numbered: Iterator[tuple[int, bytes]]) -> Corpus | None:
+    head = list(islice(numbered, _RECORDS_TO_RECOGNISE))
+    if not head:
+        raise InputError(f"{path}: the file is empty")
+    if not (found := _json_format(content for _, content in head)):
+        return None
+    name, parse = found
+    batches = _batched(chain(head, numbered))
+    return Corpus(path, name, (partial(parse_each, f"{path}, {unit}", b, parse) for b in batches))
+
+
+def _line_format(path: Path) -> Format | None:
+    first = parse_first_line(path, str)
+    if parlai.recognises(first):
+        return Format("parlai", parlai.read, parlai.RECORD_START)
+    if kvpi.recognises(first):
+        return Format("kvpi", partial(_parse_block, kvpi.parse))
+    lines = (line for block in read_blocks(path) for _, line in block.lines() if line.strip())
+    if found := _json_format(islice(lines, _RECORDS_TO_RECOGNISE)):
+        return Format(found[0], partial(_parse_block, found[1]))
+    if first.startswith("{"):
+        parse_first_line(path, _refuse_json)
+    return None
+
+
+def _json_format(records: Iterable[bytes]) -> tuple[str, Parse] | None:
+    for content in records:
+        with suppress(*PARSE_ERRORS):
+            record = msgspec.json.decode(content, type=dict[str, msgspec.Raw] | list[str])
+            if isinstance(record, list):
+                return "utterance_list", utterance_list.parse
+            for key, found in _JSON_FORMATS.items():
+                if key in record and bytes(record[key]).startswith(b"["):
+                    return found
+    return None
+
+
+def _refuse_json(line: str) -> None:
+    msgspec.json.decode(line, type=msgspec.Raw)
+    raise ValueError(_UNKNOWN_JSON)
+
+
+def _parse_block(parse: Parse, block: Block) -> Iterator[Record]:
+    return parse_each(f"{block.path}, line", block.lines(), parse)
+
+
+def _batched(items: Iterator[Item]) -> Iterator[list[Item]]:
+    while batch := list(islice(items, _BATCH_RECORDS)):
+        yield batch

@@ -1,23 +1,19 @@
-"""What a reader hands to the filter, and the cleaning that all formats share."""
+"""What a reader hands to the filter: entries, valid or broken, each with its place and id."""
 
 import re
-import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache
-from typing import Protocol
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NoReturn, Protocol
 
-from ...records import Turn
+import msgspec
+from xxhash import xxh3_64_hexdigest
 
-_GENDERS = {
-    **dict.fromkeys(["male", "m", "man", "男", "男性"], "male"),
-    **dict.fromkeys(["female", "f", "woman", "女", "女性"], "female"),
-}
-_OTHER_PLACE = "其他"
-# Ideographs, with the punctuation that is set without spaces among them.
-_CHINESE = (
-    "[\u2014-\u2026\u3001-\u303f\u3400-\u9fff\uf900-\ufaff\uff01-\uff65\U00020000-\U0003ffff]"
-)
-_SEGMENTATION_SPACE = re.compile(f" (?<={_CHINESE} )(?={_CHINESE})")
+from ...errors import InputError
+from ...records import Profile, Turn
+from ..blocks import NOT_UTF8, PARSE_ERRORS, explain
+from ..limits import MAX_NESTING, check_json
+
+_PLAIN_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,23}")
 
 
 class Speaker(Protocol):
@@ -41,29 +37,88 @@ class Entry(Protocol):
 
     def clean_turns(self) -> tuple[Turn, ...]: ...
 
-
-def collapse_spaces(text: str) -> str:
-    return " ".join(text.split())
+    def count_turns(self) -> int: ...
 
 
-def join_segments(text: str) -> str:
-    """Word-segmented Chinese as people write it."""
-    return _SEGMENTATION_SPACE.sub("", collapse_spaces(text))
+Identified = tuple[str, Entry]
+Record = tuple[int, Identified]  # where it starts in its file, from 1
+Parse = Callable[[bytes], Identified | None]  # None for a header; a ValueError if broken
 
 
-@lru_cache(maxsize=4096)
-def clean_weibo_area(loc: str | None) -> str:
-    return ", ".join(place for place in (loc or "").split() if place != _OTHER_PLACE)
+class BrokenRecordError(InputError):
+    """The one kind of bad input that a user may choose to skip."""
 
 
-def clean_items(items: Iterable[str]) -> tuple[str, ...]:
-    """Interests or sentences, without blanks and repeats."""
-    return tuple(dict.fromkeys(filter(None, map(" ".join, map(str.split, items)))))
+@dataclass(frozen=True)
+class Broken:
+    """Stands in for a record that could not be parsed, and raises when it is looked into."""
+
+    message: str
+
+    def speakers(self) -> NoReturn:
+        raise BrokenRecordError(self.message)
+
+    clean_turns = count_turns = speakers
 
 
-@lru_cache(maxsize=256)
-def clean_gender(gender: str | None) -> str:
-    return _GENDERS.get(unicodedata.normalize("NFKC", gender or "").strip().lower().rstrip("."), "")
+@dataclass(frozen=True)
+class Script:
+    """An entry that its reader has cleaned already."""
+
+    profiles: Sequence[Profile]
+    utterances: Sequence[tuple[int, str]]  # an index into `profiles`, and the text
+    gold_speakers: Container[int] | None = None  # None for everyone
+
+    def speakers(self) -> list[Profile]:
+        return [self.profiles[speaker] for speaker in renumber(s for s, _ in self.utterances)]
+
+    def clean_turns(self) -> tuple[Turn, ...]:
+        numbers, gold = renumber(s for s, _ in self.utterances), self.gold_speakers
+        return tuple(
+            Turn(numbers[speaker], text, index > 0 and (gold is None or speaker in gold))
+            for index, (speaker, text) in enumerate(self.utterances)
+        )
+
+    def count_turns(self) -> int:
+        return len(self.utterances)
+
+    def identified(self, own_id: object = None) -> Identified:
+        """Hashed after cleaning, so that the way in which a file was saved changes no id."""
+        own_id = None if own_id is None else str(own_id)
+        return make_id(msgspec.json.encode((own_id, self.profiles, self.utterances)), own_id), self
+
+
+def make_id(content: bytes, own_id: object = None) -> str:
+    digest = xxh3_64_hexdigest(content)
+    # The user's id alone will not do: train and test files often both count from 1.
+    if isinstance(own_id, str | int) and _PLAIN_ID.fullmatch(str(own_id)):
+        return f"{own_id}-{digest[:8]}"
+    return digest
+
+
+def broken(place: str, content: bytes, error: Exception) -> Identified:
+    """Another encoding is never skipped: the few records that happen to pass would be garbled."""
+    try:
+        content.decode()
+    except UnicodeDecodeError as undecodable:
+        if undecodable.end < len(content):  # or else the record is merely cut short
+            raise InputError(f"{place}: {NOT_UTF8}") from None
+    return make_id(content), Broken(f"{place}: {explain(error)}")
+
+
+def parse_each(place: str, numbered: Iterable[tuple[int, bytes]], parse: Parse) -> Iterator[Record]:
+    """`place` goes before a record's number in messages: `club.jsonl, line`."""
+    shortest_suspect = 2 * MAX_NESTING
+    for number, content in numbered:
+        if content := content.strip():
+            try:
+                if len(content) > shortest_suspect:
+                    check_json(content)
+                parsed = parse(content)
+            except PARSE_ERRORS as error:
+                parsed = broken(f"{place} {number}", content, error)
+            if parsed:
+                yield number, parsed
 
 
 def renumber(speakers: Iterable[int]) -> Mapping[int, int]:

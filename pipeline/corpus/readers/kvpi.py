@@ -4,7 +4,8 @@ import re
 from dataclasses import dataclass
 
 from ...records import Profile, Verdict
-from .entry import clean_gender, clean_items, clean_weibo_area, collapse_spaces, join_segments
+from .cleaning import clean_gender, clean_items, clean_weibo_area, collapse_spaces, join_segments
+from .entry import Identified, Script
 
 _HEADER = re.compile(r"\s*id\s*\t\s*query\s*\t\s*response\s*\t\s*profile\s*\t", re.IGNORECASE)
 _SEPARATOR = re.compile("<sep>", re.IGNORECASE)
@@ -31,6 +32,13 @@ class Row:
 def recognises(line: str) -> bool:
     first, tab, _ = line.partition("\t")
     return bool(_HEADER.match(line) or (tab and _KEY.search(first) and _SEPARATOR.search(first)))
+
+
+def parse(line: bytes) -> Identified | None:
+    if not (row := parse_row(line)):
+        return None
+    post = [] if row.post is None else [(0, row.post)]
+    return Script((Profile(), row.profile), [*post, (1, row.reply)]).identified()
 
 
 def parse_row(line: bytes) -> Row | None:

@@ -5,29 +5,34 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 import msgspec
-from xxhash import xxh3_64_hexdigest
 
-from ...errors import InputError
-from ...records import Profile, Turn
+from ...records import Profile
 from ..blocks import Block
-from .entry import Entry, clean_items, collapse_spaces
+from .cleaning import clean_items, collapse_spaces
+from .entry import Identified, Record, Script, broken, make_id
 
 RECORD_START = b"1 "
 
 _PARTNER, _YOU = 0, 1
 _PERSONA_OWNERS = {"partner's persona": _PARTNER, "your persona": _YOU}
 _SILENCE = "__SILENCE__"
-_NUMBERED = re.compile(r"\s*([0-9]+)[^\S\t](.*)")
+_NUMBERED = re.compile(r"\s*([0-9]{1,9})[^\S\t](.*)")
 
 
 @dataclass
 class _Episode:
+    line: int
     personas: tuple[list[str], list[str]] = field(default_factory=lambda: ([], []))
     utterances: list[tuple[int, str]] = field(default_factory=list)
+    last_number: int = 0
+    fault: Identified | None = None  # the first broken line spoils its whole dialogue
 
-    def add(self, text: str) -> None:
+    def add(self, number: int, text: str) -> None:
+        if number <= self.last_number or (number > 1 and not self.last_number):
+            raise ValueError(f"a dialogue starts at 1 and counts upwards, but this is {number}")
+        self.last_number = number
         owner, _, sentence = text.partition(":")
-        if (speaker := _PERSONA_OWNERS.get(collapse_spaces(owner))) is not None:
+        if (speaker := _PERSONA_OWNERS.get(collapse_spaces(owner).lower())) is not None:
             if self.utterances:
                 raise ValueError("a persona line follows a turn; a new dialogue starts at 1")
             self.personas[speaker].append(collapse_spaces(sentence))
@@ -39,39 +44,31 @@ class _Episode:
             self.utterances.append((_PARTNER, query))
         self.utterances.append((_YOU, reply))
 
-    def speakers(self) -> list[Profile]:
-        speaking = sorted({speaker for speaker, _ in self.utterances})
-        return [Profile(sentences=clean_items(self.personas[speaker])) for speaker in speaking]
-
-    def clean_turns(self) -> tuple[Turn, ...]:
-        return tuple(
-            Turn(speaker, text, is_gold=speaker == _YOU and index > 0)
-            for index, (speaker, text) in enumerate(self.utterances)
-        )
+    def identified(self) -> Identified:
+        profiles = [Profile(sentences=clean_items(persona)) for persona in self.personas]
+        # Hashed after parsing, so that files with and without candidates give the same ids.
+        content = msgspec.json.encode((self.personas, self.utterances))
+        return make_id(content), Script(profiles, self.utterances, gold_speakers=[_YOU])
 
 
 def recognises(line: str) -> bool:
-    return _NUMBERED.match(line) is not None
+    return bool(_NUMBERED.match(line)) and ("\t" in line or "persona" in line.lower())
 
 
-def read(block: Block) -> Iterator[tuple[int, tuple[str, Entry]]]:
-    episodes: list[tuple[int, _Episode]] = []
-    for line, (number, text) in block.parse_lines(_split_number):
+def read(block: Block) -> Iterator[Record]:
+    episodes: list[_Episode] = []
+    for line, content in block.lines():
+        if not content.strip():
+            continue
         try:
-            if number == 1:
-                episodes.append((line, _Episode()))
-            elif not episodes:
-                raise ValueError(f"a dialogue starts at 1, not at {number}")
-            episodes[-1][1].add(text)
+            if not (match := _NUMBERED.match(content.decode())):
+                raise ValueError("expected a number and a space at the start of the line")
+            if int(match[1]) == 1 or not episodes:
+                episodes.append(_Episode(line))
+            episodes[-1].add(int(match[1]), match[2])
         except ValueError as error:
-            raise InputError(f"{block.path}, line {line}: {error}") from None
-    for line, episode in episodes:
-        # Hashed after parsing, so that files with and without candidates give the same ids.
-        content = msgspec.json.encode((episode.personas, episode.utterances))
-        yield line, (xxh3_64_hexdigest(content), episode)
-
-
-def _split_number(line: bytes) -> tuple[int, str]:
-    if not (match := _NUMBERED.match(line.decode())):
-        raise ValueError("expected a number and a space at the start of the line")
-    return int(match[1]), match[2]
+            fault = broken(f"{block.path}, line {line}", content, error)
+            episodes = episodes or [_Episode(line)]
+            episodes[-1].fault = episodes[-1].fault or fault
+    for episode in episodes:
+        yield episode.line, episode.fault or episode.identified()

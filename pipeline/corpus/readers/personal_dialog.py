@@ -1,25 +1,15 @@
 """PersonalDialog's JSON Lines: the training, ECDT, hub and `load_dataset` layouts."""
 
-import re
-from collections.abc import Iterator
-from functools import lru_cache
 from typing import ClassVar
 
 import msgspec
 from xxhash import xxh3_64_hexdigest
 
 from ...records import Turn
-from ..blocks import Block
-from .entry import Entry, clean_gender, clean_items, collapse_spaces, renumber
+from .cleaning import clean_gender, clean_items, clean_weibo_area, join_segments
+from .entry import Identified, renumber
 
 _Text = str | list[str]  # the layouts differ in whether they wrap a string in a list
-
-_OTHER_PLACE = "其他"
-# Ideographs, with the punctuation that is set without spaces among them.
-_CHINESE = (
-    "[\u2014-\u2026\u3001-\u303f\u3400-\u9fff\uf900-\ufaff\uff01-\uff65\U00020000-\U0003ffff]"
-)
-_SEGMENTATION_SPACE = re.compile(f" (?<={_CHINESE} )(?={_CHINESE})")
 
 
 class _Profile(msgspec.Struct, gc=False):
@@ -34,12 +24,12 @@ class _Profile(msgspec.Struct, gc=False):
 
     @property
     def area(self) -> str:
-        return _clean_area(self.loc)
+        return clean_weibo_area(self.loc)
 
     @property
     def interests(self) -> tuple[str, ...]:
         tags = ";".join(self.tag) if isinstance(self.tag, list) else self.tag
-        return clean_items(tags.split(";")) if tags else ()
+        return clean_items(tags.replace("；", ";").split(";")) if tags else ()
 
 
 class _Record(msgspec.Struct, gc=False):
@@ -85,23 +75,16 @@ class _Record(msgspec.Struct, gc=False):
             for index, (speaker, text) in enumerate(zip(self.uid, self.dialog, strict=True))
         )
 
+    def count_turns(self) -> int:
+        return len(self.dialog)
+
 
 _decode = msgspec.json.Decoder(_Record).decode
 
 
-def recognises(line: str) -> bool:
-    return line.startswith("{") and "dialog" in msgspec.json.decode(line)
-
-
-def read(block: Block) -> Iterator[tuple[int, tuple[str, Entry]]]:
-    return block.parse_lines(lambda line: (xxh3_64_hexdigest(line.strip()), _decode(line)))
-
-
-@lru_cache(maxsize=4096)
-def _clean_area(loc: str | None) -> str:
-    return ", ".join(place for place in (loc or "").split() if place != _OTHER_PLACE)
+def parse(record: bytes) -> Identified:
+    return xxh3_64_hexdigest(record), _decode(record)
 
 
 def _clean_text(text: _Text) -> str:
-    joined = text if isinstance(text, str) else " ".join(text)
-    return _SEGMENTATION_SPACE.sub("", collapse_spaces(joined))
+    return join_segments(text if isinstance(text, str) else " ".join(text))

@@ -1,0 +1,126 @@
+"""The command that shows how a corpus file is read, before anything trains on it."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+if TYPE_CHECKING:
+    from ..corpus.settings import FilterSettings
+    from ..corpus.survey import Survey
+
+_GLANCE = 2000  # records that decide the defaults
+_SHOWN_TURNS, _SHOWN_CHARACTERS = 20, 300
+_REASONS = {
+    "broken": "the record cannot be read",
+    "not_dyadic": "fewer or more than two people speak",
+    "no_profile": "a speaker has no profile",
+    "no_gender": "a profile has no gender",
+    "no_area": "a profile has no area",
+    "no_interests": "a profile has no interests",
+    "no_sentences": "a profile has no sentences",
+    "empty_turn": "a turn has no text",
+}
+_SIDES = {"both": "both speakers", "one": "one speaker", "none": "neither speaker"}
+
+Required = Annotated[
+    str | None,
+    typer.Option(
+        help="What a complete profile has, out of gender,area,interests,sentences. "
+        "By default any fact will do; PersonalDialog needs the first three."
+    ),
+]
+Profiles = Annotated[
+    str | None,
+    typer.Option(
+        help="How many speakers need a complete profile: both, one or none. "
+        "By default, as most of the file's dialogues have it."
+    ),
+]
+Columns = Annotated[
+    list[str] | None, typer.Option(help="A table's own name for a column, as in text=Message.")
+]
+ProfileTable = Annotated[Path | None, typer.Option(help="A second table, of speakers' profiles.")]
+SkipBroken = Annotated[bool, typer.Option("--skip-broken", help="Count broken records and go on.")]
+Limit = Annotated[int, typer.Option(min=0, help="Read this many records at most; 0 reads all.")]
+
+
+def check(
+    file: Annotated[Path, typer.Argument(help="A file of dialogues, in any format.")],
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+    required: Required = None,
+    profiles: Profiles = None,
+    column: Columns = None,
+    profile_table: ProfileTable = None,
+    skip_broken: SkipBroken = False,
+    limit: Limit = 200_000,
+) -> None:
+    """Show how a file of dialogues is read, and what the filter would keep and drop."""
+    import json
+    from dataclasses import asdict, replace
+
+    from ..corpus.survey import survey
+    from ..errors import printable
+
+    settings = _settings(required, profiles, column or [], skip_broken)
+    glance = replace(settings, max_train_dialogues=min(limit or _GLANCE, _GLANCE))
+    found = survey(file, glance, profile_table)
+    if required is None and found.format == "personal_dialog":
+        settings = replace(settings, required=("gender", "area", "interests"))
+    elif profiles is None:
+        settings = replace(settings, profiles=found.sides)
+    found = survey(file, replace(settings, max_train_dialogues=limit or None), profile_table)
+    if as_json:
+        rule = {"required": settings.required, "profiles": settings.profiles}
+        print(json.dumps(asdict(found) | rule, indent=2))
+    else:
+        print(printable("\n".join(_describe(found, settings))))
+
+
+def _settings(
+    required: str | None, profiles: str | None, columns: list[str], skip_broken: bool
+) -> "FilterSettings":
+    from ..corpus.settings import FilterSettings
+    from ..errors import InputError
+
+    named = {}
+    for column in columns:
+        role, _, header = column.partition("=")
+        if not header.strip():
+            raise InputError(f"--column takes COLUMN=NAME, as in text=Message, not {column!r}")
+        named[role.strip().lower()] = header
+    fields: Any = tuple((required or "").lower().replace(",", " ").split())
+    sides: Any = profiles or "both"
+    try:
+        return FilterSettings(fields, profiles=sides, skip_broken=skip_broken, columns=named)
+    except ValueError as error:
+        raise InputError(str(error)) from None
+
+
+def _describe(found: "Survey", settings: "FilterSettings") -> Iterator[str]:
+    yield f"Format: {found.format}{', in Chinese' if found.is_chinese else ''}"
+    yield f"Read: {found.dialogues:,} dialogues, {found.utterances:,} utterances"
+    if found.is_partial:
+        yield "  The file goes on; --limit 0 reads all of it."
+    yield f"Dyadic: {found.dyadic:,}, of which {found.complete:,} have two complete profiles"
+    yield f"Profiles: most dialogues describe {_SIDES[found.sides]}"
+    if first := found.first:
+        yield f"\nFirst dialogue, {first.id} (* marks a gold reply):"
+        for number, profile in enumerate(first.profiles[:_SHOWN_TURNS]):
+            yield f"  Speaker {number}: {_shortened(' | '.join(profile.facts())) or '(no profile)'}"
+        for turn in first.turns[:_SHOWN_TURNS]:
+            yield f"  {'*' if turn.is_gold else ' '} {turn.speaker}> {_shortened(turn.text)}"
+        if len(first.turns) > _SHOWN_TURNS:
+            yield f"    and {len(first.turns) - _SHOWN_TURNS:,} more turns"
+    yield (
+        f"\nWith profiles: {settings.profiles} and required: [{', '.join(settings.required)}], "
+        f"the filter would keep {found.kept:,} and drop {found.dialogues - found.kept:,}."
+    )
+    for reason, count in found.dropped.items():
+        yield f"  {count:,} {reason}: {_REASONS[reason]}"
+    yield from (f"  {fault}" for fault in found.faults)
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= _SHOWN_CHARACTERS else f"{text[:_SHOWN_CHARACTERS]}..."

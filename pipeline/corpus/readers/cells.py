@@ -1,0 +1,127 @@
+"""CSV, TSV, Parquet and xlsx files as numbered rows of text."""
+
+import csv
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any, Literal
+
+import msgspec
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from ...errors import InputError
+from ..blocks import read_text_lines
+from ..limits import MAX_DOCUMENT_BYTES, MAX_RECORD_BYTES, TOO_LARGE, TOO_LONG
+
+Container = Literal["text", "parquet", "xlsx"]
+Grid = Iterator[tuple[int, list[str]]]
+
+_DELIMITERS = "\t,;|"
+_PARQUET_BATCH_ROWS = 256
+
+
+def container_of(path: Path) -> Container:
+    try:
+        with path.open("rb") as file:
+            magic = file.read(4)
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
+    if magic == b"\xd0\xcf\x11\xe0":
+        raise InputError(f"{path}: an old or password-protected Excel file; save it as plain xlsx")
+    return "parquet" if magic == b"PAR1" else "xlsx" if magic == b"PK\x03\x04" else "text"
+
+
+def read_grids(path: Path) -> Iterator[Grid]:
+    """The tables that a file may hold: one for each sheet, or for each usual delimiter."""
+    container = container_of(path)
+    if container == "parquet":
+        yield _parquet_grid(path)
+    elif container == "xlsx":
+        with _workbook(path) as book:
+            titles = [sheet.title for sheet in book.worksheets]
+        yield from (_sheet_grid(path, title) for title in titles)
+    else:
+        yield from (_text_grid(path, delimiter) for delimiter in _DELIMITERS)
+
+
+def read_parquet_rows(path: Path) -> Iterator[dict[str, Any]]:
+    try:
+        with pq.ParquetFile(path) as file:
+            for batch in file.iter_batches(_PARQUET_BATCH_ROWS):
+                yield from batch.to_pylist()
+    except (pa.ArrowException, OSError, ValueError) as error:
+        raise InputError(f"{path}: the Parquet file is damaged or cut short ({error})") from None
+
+
+class MisquotedError(InputError):
+    """What a wrong delimiter looks like, too."""
+
+
+def _text_grid(path: Path, delimiter: str) -> Grid:
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_RECORD_BYTES + 1))
+    start, size = 1, 0
+
+    def lines() -> Iterator[str]:
+        nonlocal size
+        for line in read_text_lines(path):
+            size += len(line)
+            if size > MAX_RECORD_BYTES:
+                raise InputError(f"{path}, line {start}: {TOO_LONG}; is a quote left open?")
+            yield line
+
+    reader = csv.reader(lines(), delimiter=delimiter, skipinitialspace=True, strict=True)
+    try:
+        for cells in reader:
+            yield start, cells
+            start, size = reader.line_num + 1, 0
+    except csv.Error:
+        raise MisquotedError(
+            f'{path}, line {start}: a cell that starts with " must end with one, '
+            'and each " inside it must be doubled'
+        ) from None
+
+
+def _parquet_grid(path: Path) -> Grid:
+    for number, row in enumerate(read_parquet_rows(path), 1):
+        if number == 1:
+            yield 0, list(row)
+        yield number, list(map(_as_text, row.values()))
+
+
+def _sheet_grid(path: Path, title: str) -> Grid:
+    from openpyxl.utils.escape import unescape
+
+    with _workbook(path) as book:
+        sheet = book[title]
+        sheet.reset_dimensions()  # some programs write a wrong size, which would cut rows off
+        for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
+            yield number, [unescape(_as_text(value)) for value in values]
+
+
+@contextmanager
+def _workbook(path: Path) -> Iterator[Any]:
+    import openpyxl  # slow to import, and most corpora are not workbooks
+
+    try:
+        with path.open("rb") as file:  # given a path, openpyxl insists on its extension
+            if sum(part.file_size for part in zipfile.ZipFile(file).filelist) > MAX_DOCUMENT_BYTES:
+                raise InputError(f"{path}: {TOO_LARGE}; save it as CSV")
+            with closing(openpyxl.load_workbook(file, read_only=True, data_only=True)) as book:
+                yield book
+    except (zipfile.BadZipFile, zlib.error, LookupError, SyntaxError, ValueError, OSError):
+        raise InputError(
+            f"{path}: not a whole xlsx workbook; if it is a zip archive, unpack it first"
+        ) from None
+
+
+def _as_text(value: object) -> str:
+    if value is None or value != value:  # pandas writes NaN for a missing number
+        return ""
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    if isinstance(value, list):
+        return msgspec.json.encode([_as_text(item) for item in value]).decode()
+    return str(value)

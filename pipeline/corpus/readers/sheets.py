@@ -1,0 +1,114 @@
+"""Finding a table's header, whatever stands above it, and reading rows by column."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+import msgspec
+
+from ...errors import InputError
+from .cells import Grid, MisquotedError, container_of, read_grids
+from .entry import Record, broken
+
+_ROWS_ABOVE_HEADER = 30
+_MAX_COLUMNS = 1024
+
+
+@dataclass(frozen=True)
+class Layout:
+    name: str
+    headers: Mapping[str, Sequence[str]]  # what each column may be called, best first
+    required: Sequence[str]
+    one_of: Sequence[str] = ()  # at least one of these is required as well
+
+    def positions(self, cells: Sequence[str]) -> dict[str, int]:
+        folded = list(map(_fold, cells[:_MAX_COLUMNS]))
+        found: dict[str, int] = {}
+        for column, headers in self.headers.items():
+            for header in filter(folded.__contains__, map(_fold, headers)):
+                if folded.index(header) not in found.values():
+                    found[column] = folded.index(header)
+                    break
+        return found
+
+    def missing(self, found: Mapping[str, int]) -> list[str]:
+        names = {column: repr(headers[0]) for column, headers in self.headers.items()}
+        missing = [names[column] for column in self.required if column not in found]
+        if self.one_of and not any(column in found for column in self.one_of):
+            missing.append(" or ".join(names[column] for column in self.one_of))
+        return missing
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    number: int
+    cells: dict[str, str]
+    fault: str = ""
+
+
+@dataclass(frozen=True)
+class Sheet:
+    layout: Layout
+    place: str  # goes before a row's number in messages
+    rows: Iterator[Row]
+
+    def broken(self, row: Row, cause: str) -> Record:
+        content = msgspec.json.encode(row.cells)
+        return row.number, broken(f"{self.place} {row.number}", content, ValueError(cause))
+
+
+def open_sheet(path: Path, layouts: Sequence[Layout], otherwise: str) -> Sheet:
+    """The first table with the header of a layout. `otherwise` says what else the file may be."""
+    place = f"{path}, {'line' if container_of(path) == 'text' else 'row'}"
+    seen: list[tuple[int, list[str]]] = []
+    for grid in read_grids(path):
+        with suppress(MisquotedError):
+            for number, cells in islice(grid, _ROWS_ABOVE_HEADER + 1):
+                for layout in layouts:
+                    found = layout.positions(cells)
+                    if not layout.missing(found):
+                        _refuse_twins(f"{place} {number}", cells, found)
+                        return Sheet(layout, place, _read_rows(grid, cells, found))
+                seen.append((number, cells[:_MAX_COLUMNS]))
+
+    def lacks(cells: list[str]) -> list[str]:
+        return layouts[0].missing(layouts[0].positions(cells))
+
+    # The row most like a header: a title has fewer than three cells.
+    number, cells = min(
+        seen, key=lambda row: (len(lacks(row[1])), sum(map(bool, row[1])) < 3), default=(1, [])
+    )
+    raise InputError(
+        f"{place} {max(number, 1)}: {otherwise}. As a table's header, "
+        f"{', '.join(cells)[:200]!r} lacks the column {' and '.join(lacks(cells))}; "
+        "`filter.columns`, or `check --column`, gives a column another name"
+    )
+
+
+def _refuse_twins(place: str, header: list[str], positions: Mapping[str, int]) -> None:
+    folded = list(map(_fold, header))
+    for position in positions.values():
+        if folded.count(folded[position]) > 1:
+            raise InputError(f"{place}: two columns are named {header[position]!r}")
+
+
+def _read_rows(grid: Grid, header: list[str], positions: Mapping[str, int]) -> Iterator[Row]:
+    width = len(header)
+    for number, cells in grid:
+        if cells == header or not any(map(str.strip, cells)):
+            continue  # joined exports repeat the header
+        cells += [""] * (width - len(cells))
+        named = {column: cells[position].strip() for column, position in positions.items()}
+        if any(map(str.strip, cells[width:])):
+            fault = f"{len(cells)} cells under {width} headers; is a text missing its quotes?"
+            yield Row(number, named, fault)
+        else:
+            yield Row(number, named)
+
+
+def _fold(header: str) -> str:
+    return re.sub(r"[\s_.:*\ufeff-]+", "", unicodedata.normalize("NFKC", header)).casefold()

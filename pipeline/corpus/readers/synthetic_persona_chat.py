@@ -1,0 +1,34 @@
+"""Synthetic-Persona-Chat: a table row has two personas and a whole conversation."""
+
+import re
+from collections.abc import Iterator
+
+from ...records import Profile
+from .cleaning import clean_items, collapse_spaces
+from .entry import Record, Script
+from .sheets import Layout, Sheet
+
+LAYOUT = Layout(
+    "synthetic_persona_chat",
+    {
+        "first": ("user 1 personas",),
+        "second": ("user 2 personas",),
+        "conversation": ("Best Generated Conversation",),
+    },
+    required=("first", "second", "conversation"),
+)
+
+_TURN = re.compile(r"^ *(\**) *User ?([12]) ?[:：]\1?(.*)", re.IGNORECASE | re.MULTILINE)
+
+
+def read(sheet: Sheet) -> Iterator[Record]:
+    for row in sheet.rows:
+        if row.fault:
+            yield sheet.broken(row, row.fault)
+            continue
+        personas = (row.cells[column].split("\n") for column in ("first", "second"))
+        profiles = [Profile(sentences=clean_items(persona)) for persona in personas]
+        # Lines without a speaker are stage directions. A speaker may be set in *stars*.
+        turns = _TURN.findall(row.cells["conversation"])
+        utterances = [(int(user) - 1, collapse_spaces(text)) for _, user, text in turns]
+        yield row.number, Script(profiles, utterances).identified()
