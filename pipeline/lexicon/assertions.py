@@ -82,7 +82,7 @@ def _candidate_rows(block: bytes, prefix: bytes) -> tuple[int, list[tuple[int, b
 def _parse(row: bytes, prefix: bytes) -> Assertion | None:
     if not row.strip():
         return None
-    columns = row.split(b"\t")
+    columns = [column.strip() for column in row.split(b"\t")]
     if len(columns) != 5:
         raise ValueError(
             "expected 5 tab-separated columns (edge, relation, start, end, JSON), "
@@ -94,7 +94,7 @@ def _parse(row: bytes, prefix: bytes) -> Assertion | None:
     if not (relation in _RELATION_URIS and start.startswith(prefix) and end.startswith(prefix)):
         return None
     if details.startswith(b'"'):  # as pandas and spreadsheets save the column
-        details = details.strip()[1:-1].replace(b'""', b'"')
+        details = details[1:-1].replace(b'""', b'"')
     try:
         weight = _decode_details(details).weight
     except msgspec.DecodeError as error:
@@ -103,6 +103,6 @@ def _parse(row: bytes, prefix: bytes) -> Assertion | None:
 
 
 def _term(uri: bytes) -> str:
-    if not (term := uri.split(b"/")[3].strip().decode()):
+    if not (term := uri.split(b"/")[3].decode()):
         raise ValueError(f"the concept {uri.decode()} has no term")
     return term

@@ -76,8 +76,9 @@ def test_the_join_gives_what_the_orm_gives(imported):
         ("windows.csv", b"\xef\xbb\xbf" + DUMP.replace(b"\n", b"\r\n")),
         ("blank lines.csv", b"\n" + DUMP.replace(b"\n", b"\n\n").rstrip()),
         ("quoted.csv", DUMP.replace(b'{"weight"', b'"{""weight""').replace(b"}", b'}"')),
+        ("padded.csv", DUMP.replace(b"\t", b" \t")),
     ],
-    ids=["gzip", "windows", "blank", "quoted"],
+    ids=["gzip", "windows", "blank", "quoted", "padded"],
 )
 def test_every_form_of_a_dump_gives_the_same_bytes(imported, name, content):
     assert imported().read_bytes() == imported(content, name).read_bytes()
