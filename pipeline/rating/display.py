@@ -9,11 +9,11 @@ from rich.console import Console
 from rich.table import Table
 
 from ..errors import printable
+from ..evaluation.differences import FALSE_ALARM_RATE
 from .criteria import CRITERIA
 
 _TITLES = {1: "Paper 1's table V", 2: "Paper 2's human columns"}
 _SHARES = ("consistent", "contradictory")
-_LEVEL = 0.05
 
 
 class Section(NamedTuple):
@@ -99,14 +99,14 @@ def _test(test: Mapping[str, Any] | None, measure: str) -> str:
         return "-"
     difference = format(test["difference"], "+z.1%" if measure in _SHARES else "+z.2f")
     p = "p<0.001" if test["p"] < 0.001 else f"p={test['p']:.3f}"
-    return f"{difference}, {p}{' *' if test['p_holm'] < _LEVEL else ''}"
+    return f"{difference}, {p}{' *' if test['p_holm'] < FALSE_ALARM_RATE else ''}"
 
 
 def _notes(results: Mapping[str, Any]) -> list[str]:
     notes = [
         "Figures marked paper are that paper's own, from other raters, data and models.",
         "p is from a two-sided t-test, paired by context.",
-        f"A star marks p below {_LEVEL} after Holm's correction for the systems in its column.",
+        f"A star marks p below {FALSE_ALARM_RATE} after Holm's correction within its column.",
     ]
     if blank := sum(counts["blank"] for counts in results["raters"].values()):
         notes.append(

@@ -1,6 +1,5 @@
 """Agreement among raters, and paired tests between systems."""
 
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -42,10 +41,3 @@ def paired_test(differences: np.ndarray) -> dict[str, Any] | None:
         test = stats.ttest_1samp(differences, 0)
         p, interval = float(test.pvalue), list(map(float, test.confidence_interval()))
     return {"contexts": count, "difference": mean, "interval": interval, "p": p}
-
-
-def holm(p_values: Mapping[str, float]) -> dict[str, float]:
-    adjusted, floor = {}, 0.0
-    for rank, name in enumerate(sorted(p_values, key=p_values.__getitem__)):
-        adjusted[name] = floor = max(floor, min(1.0, p_values[name] * (len(p_values) - rank)))
-    return adjusted

@@ -7,9 +7,10 @@ from typing import Any
 
 import numpy as np
 
+from ..evaluation.differences import holm
 from .answers import Cell
 from .criteria import CRITERIA, Rating
-from .inference import agreement, holm, paired_test
+from .inference import agreement, paired_test
 from .key import Item, Key
 from .papers import paper_figures
 
@@ -80,8 +81,8 @@ def _compare(
         for system, own in scores.items()
         if system != reference and (test := paired_test(_differences(own, scores[reference])))
     }
-    for system, p in holm({system: test["p"] for system, test in tests.items()}).items():
-        tests[system]["p_holm"] = p
+    for figures, p in zip(tests.values(), holm([t["p"] for t in tests.values()]), strict=True):
+        figures["p_holm"] = p
     return {
         system: {
             "mean": fmean(fmean(given.values()) for given in own.values()) if own else None,

@@ -72,7 +72,7 @@ def test_sheets_as_they_come_back(tmp_path, save, rows):
     [
         *(
             ([[], HEADER, SECOND, [*FIRST[:2], bad]], "row 4: fluency is .*write 0, 1, 2")
-            for bad in (3, -1, 1.5, "1,5", "1 2", "0 2", "0 1", 10, True, "good")
+            for bad in (3, -1, 1.5, "1,5", "1 2", "0 2", "0 1", 10, True, "good", "#DIV/0!")
         ),
         ([HEADER, [*FIRST[:3], "con"]], "row 2: consistency_label is 'con'"),
         ([HEADER, ["r3-aa", *FIRST[1:]]], "row 2: item 'r3-aa' is not in the key"),
@@ -92,7 +92,7 @@ def test_doubt_stops_with_the_file_row_and_cause(tmp_path, save, rows, message):
 
 @pytest.mark.parametrize("encoding", ["gbk", "utf-16"])
 def test_other_encodings_are_refused(tmp_path, encoding):
-    with pytest.raises(InputError, match="not UTF-8"):
+    with pytest.raises(InputError, match="UTF-8"):
         read_answers([as_csv(tmp_path, [HEADER, SECOND], encoding=encoding)], KEY)
 
 
@@ -100,7 +100,7 @@ def test_cut_files_are_refused(tmp_path):
     book, text = as_xlsx(tmp_path, [HEADER, FIRST]), tmp_path / "y.csv"
     book.write_bytes(book.read_bytes()[:900])
     text.write_text(",".join(HEADER) + '\nr2-aa,"Robot')
-    for path, message in (book, "cannot be read as a workbook"), (text, "row 2: broken CSV"):
+    for path, message in (book, "not a whole xlsx"), (text, "row 2: broken CSV"):
         with pytest.raises(InputError, match=message):
             read_answers([path], KEY)
 

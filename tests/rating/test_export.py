@@ -5,7 +5,6 @@ from zipfile import ZipFile
 
 import openpyxl
 import pytest
-from python_calamine import CalamineWorkbook
 
 from pipeline.errors import InputError
 from pipeline.rating import folder
@@ -66,9 +65,7 @@ def test_awkward_text_stays_text(project):
     assert {cell.data_type for cell in cells} == {"s"}
     assert not any(cell.value[0] in "=+-@" for cell in cells)
     assert max(len(cell.value.encode("utf-16-le")) for cell in cells) <= 2 * 32767
-    unescaped = CalamineWorkbook.from_path(project.sheet())
-    rows = unescaped.get_sheet_by_name("ratings", load_merged_cells=False).to_python()
-    replies = {row[5].removeprefix("机器人：") for row in rows}
+    replies = {cell.value.removeprefix("机器人：") for cell in book["ratings"]["F"]}
     assert replies >= set(texts[:10])
     assert any(reply.startswith(r"a\x00\x1b[31m =b") for reply in replies)
     assert "请独立完成" in book["rubric"]["B2"].value

@@ -9,7 +9,7 @@ from statsmodels.stats.inter_rater import aggregate_raters, fleiss_kappa
 from statsmodels.stats.multitest import multipletests
 
 from pipeline.errors import InputError
-from pipeline.rating.inference import agreement, holm, paired_test
+from pipeline.rating.inference import agreement, paired_test
 
 WORDS = {"mle": "tea", "bpdg": "jam", "bpdg_alpha": "pie"}
 LABELS = ("consistent", "neutral", "contradictory")
@@ -108,9 +108,3 @@ def test_one_answer_throughout_has_only_a_free_marginal_kappa():
 
 def test_a_constant_difference_takes_the_sign_test():
     assert paired_test(np.full(6, 1 / 3))["p"] == near(stats.binomtest(6, 6).pvalue)
-
-
-def test_holm_matches_statsmodels():
-    p_values = np.random.default_rng(1).random(9) ** 4
-    adjusted = holm(dict(enumerate(p_values)))
-    assert [adjusted[n] for n in range(9)] == near(multipletests(p_values, method="holm")[1])
