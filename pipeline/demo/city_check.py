@@ -9,7 +9,9 @@ def names_city(text: str, profile: Profile) -> bool:
     """Whether the text has the profile's narrowest place as a whole word, in any case."""
     if not profile.places:
         return False
-    return re.search(rf"\b{re.escape(profile.places[-1])}\b", text, re.IGNORECASE) is not None
+    # Only a Latin letter or a digit continues a word: Chinese has no spaces around a name.
+    pattern = rf"(?<!\w){re.escape(profile.places[-1])}(?!\w)"
+    return re.search(pattern, text, re.IGNORECASE | re.ASCII) is not None
 
 
 def needs_user_city(exchange: Exchange) -> bool:

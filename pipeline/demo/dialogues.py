@@ -34,7 +34,7 @@ def compose_dialogues(
     """Endless dialogues, whose openings are not yet in `openings` and are added to it."""
     population = Population(wording, rng)
     topics = wording.training_topics if split == "train" else wording.topics
-    composer = _Composer(topics, population, rng)
+    composer = _Composer(topics, wording.space, population, rng)
     for number, speakers in enumerate(population.pairs(split)):
         while True:
             turns = composer.turns(speakers)
@@ -46,8 +46,11 @@ def compose_dialogues(
 
 
 class _Composer:
-    def __init__(self, topics: tuple[Topic, ...], population: Population, rng: Random) -> None:
+    def __init__(
+        self, topics: tuple[Topic, ...], space: str, population: Population, rng: Random
+    ) -> None:
         self._topics = topics
+        self._space = space
         self._population = population
         self._rng = rng
         self._subjects = [(_subjects(topic, 0), _subjects(topic, 1)) for topic in topics]
@@ -68,7 +71,8 @@ class _Composer:
             position = "first" if not turns else "last" if room == 2 else "any"
             topic = self._fresh_topic(position, asker, covered)
             prompt, reply = self._exchange(topic, speakers[asker], speakers[1 - asker])
-            turns += [Turn(asker, f"{reaction} {prompt}".lstrip()), Turn(1 - asker, reply)]
+            prompt = f"{reaction}{self._space}{prompt}".lstrip()
+            turns += [Turn(asker, prompt), Turn(1 - asker, reply)]
             room -= 2
             if room == 0:
                 break

@@ -1,4 +1,4 @@
-# Every word of the demo corpus.
+# Every word of the English demo corpus.
 #
 # A phrasing may hold
 #   {my.city}, {your.city}  a fact of its speaker or its listener. The other fields are region,
@@ -15,7 +15,7 @@
 #   position  first or last, if it only fits there
 #   subject   shared by topics that would clash in one dialogue
 
-language: en
+space: " "  # between the sentences of one turn
 
 regions:
   Andalusia: [Granada, Malaga, Seville]

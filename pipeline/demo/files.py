@@ -2,22 +2,25 @@
 
 import json
 from collections.abc import Iterable
+from dataclasses import asdict
 from itertools import islice
 from pathlib import Path
 from random import Random
 
-from ..records import Dialogue, JudgedPair
+from ..records import Dialogue, JudgedPair, Language
 from .conceptnet_dump import conceptnet_rows
 from .dialogues import Opening, compose_dialogues
 from .judge_pairs import compose_judge_pairs
 from .settings import DemoSettings
 from .speakers import Split
-from .wording import ENGLISH, read_wording
+from .wording import read_wording
 
 
-def write_demo(settings: DemoSettings, seed: int, folder: Path) -> dict[str, Path]:
+def write_demo(
+    settings: DemoSettings, seed: int, folder: Path, language: Language = "en"
+) -> dict[str, Path]:
     """Returns the files by name: train, dev, test, conceptnet, judge_train and judge_test."""
-    wording = read_wording(ENGLISH)
+    wording = read_wording(language)
     folder.mkdir(parents=True, exist_ok=True)
     files: dict[str, Path] = {}
 
@@ -48,11 +51,11 @@ def _dialogue_line(dialogue: Dialogue) -> str:
         for profile in dialogue.profiles
     ]
     turns = [{"speaker": turn.speaker, "text": turn.text} for turn in dialogue.turns]
-    return json.dumps({"profiles": profiles, "turns": turns})
+    return json.dumps({"profiles": profiles, "turns": turns}, ensure_ascii=False)
 
 
 def _pair_line(pair: JudgedPair) -> str:
-    return json.dumps({"reply": pair.reply, "fact": pair.fact, "verdict": pair.verdict})
+    return json.dumps(asdict(pair), ensure_ascii=False)
 
 
 def _write_lines(path: Path, lines: Iterable[str]) -> Path:

@@ -74,7 +74,7 @@ def compose_judge_pairs(wording: Wording, rng: Random, for_test: bool) -> Iterat
             phrasing, roles = rng.choice(fitting), rng.choice(cast)
             reply, fact = phrasing.fill(rng, **roles), _fact(roles[role], field)
             if phrasing in prompts and rng.random() < _AFTER_REACTION:
-                reply = f"{rng.choice(reactions).fill(rng)} {reply}"
+                reply = f"{rng.choice(reactions).fill(rng)}{wording.space}{reply}"
             is_reserved = crc32(f"{reply} {fact}".encode()) % _TEST_SHARE == 0
             if for_test == (is_reserved or phrasing.is_held_out):
                 yield JudgedPair(reply, fact, verdict)

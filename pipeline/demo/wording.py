@@ -1,4 +1,4 @@
-"""The demo's wording, read from a YAML file whose header explains the notation."""
+"""The demo's wording, one YAML file a language. The English one explains the notation."""
 
 import re
 from dataclasses import dataclass
@@ -9,8 +9,9 @@ from typing import Any
 
 from ruamel.yaml import YAML
 
-ENGLISH = Path(__file__).with_name("english.yaml")
+from ..records import Language
 
+_FILE_NAMES: dict[Language, str] = {"en": "english.yaml", "zh": "chinese.yaml"}
 _HELD_OUT_MARK = "~ "
 _ALTERNATIVES = re.compile(r"<(.*?)>")
 _SLOT = re.compile(r"\{(.*?)\}")
@@ -47,7 +48,8 @@ class Edge:
 
 @dataclass(frozen=True, slots=True)
 class Wording:
-    language: str
+    language: Language
+    space: str
     region_of: dict[str, str]  # by city
     category_of: dict[str, str]  # by interest
     persons_of: dict[str, list[str]]  # by gender
@@ -57,11 +59,13 @@ class Wording:
     edges: tuple[Edge, ...]
 
 
-def read_wording(path: Path) -> Wording:
+def read_wording(language: Language) -> Wording:
+    path = Path(__file__).with_name(_FILE_NAMES[language])
     content = YAML(typ="safe").load(path.read_text(encoding="utf-8"))
     genders, topics = content["genders"].items(), content["topics"].items()
     return Wording(
-        language=content["language"],
+        language=language,
+        space=content["space"],
         region_of=_group_of(content["regions"]),
         category_of=_group_of(content["interests"]),
         persons_of={gender: words["persons"] for gender, words in genders},

@@ -14,12 +14,12 @@ import pytest
 from pipeline.demo.city_check import names_city, needs_user_city
 from pipeline.demo.files import write_demo
 from pipeline.demo.settings import DemoSettings
-from pipeline.demo.wording import ENGLISH, read_wording
+from pipeline.demo.wording import read_wording
 from pipeline.records import VERDICTS, Dialogue, Exchange, Profile, Turn
 
 SMALL = DemoSettings(40, 10, 10, 120)
 SPLITS = ("train", "dev", "test")
-WORDING = read_wording(ENGLISH)
+WORDING = read_wording("en")
 CITIES, INTERESTS = set(WORDING.region_of), set(WORDING.category_of)
 GENDER_OF = dict.fromkeys(["man", "guy", "sir"], "male")
 GENDER_OF |= dict.fromkeys(["woman", "lady", "madam"], "female")
@@ -30,7 +30,7 @@ def words(text):
 
 
 def rows(path):
-    return [json.loads(line) for line in path.read_text().splitlines()]
+    return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
 
 
 def dialogues(path):
@@ -50,7 +50,9 @@ def exchanges(some_dialogues):
 
 def ending_in(phrasings):
     templates = [re.escape(template) for each in phrasings for template in each.templates]
-    return re.compile("(?:^|[.!] )(?:" + re.sub(r"\\\{.*?\}", r"\\w+", "|".join(templates)) + ")$")
+    return re.compile(
+        "(?:^|[.!] |[。！])(?:" + re.sub(r"\\\{.*?\}", r"\\w+", "|".join(templates)) + ")$"
+    )
 
 
 @pytest.fixture(scope="module")
