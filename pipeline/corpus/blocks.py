@@ -16,6 +16,7 @@ Parsed = TypeVar("Parsed")
 
 BLOCK_BYTES = 2 << 20
 NOT_UTF8 = "the encoding is not UTF-8 (it may be GBK, UTF-16 or Latin-1); save the file as UTF-8"
+_HAS_NUL = "a NUL character, as in UTF-16 or a binary file; save it as plain UTF-8 text"
 PARSE_ERRORS = (ValueError, msgspec.DecodeError, RecursionError)
 _GZIP_ERRORS: tuple[Any, ...] = (igzip.BadGzipFile, EOFError, isal_zlib.error)
 _GZIP_MAGIC = b"\x1f\x8b"
@@ -77,7 +78,7 @@ def read_text_lines(path: Path) -> Iterator[str]:
             except UnicodeDecodeError:
                 raise InputError(f"{path}, line {number}: {NOT_UTF8}") from None
             if "\0" in text:  # Latin text in UTF-16 is valid UTF-8
-                raise InputError(f"{path}, line {number}: {NOT_UTF8}")
+                raise InputError(f"{path}, line {number}: {_HAS_NUL}")
             yield text + "\n"
 
 

@@ -170,5 +170,5 @@ def _refuse_empty_splits(funnels: Mapping[str, _Funnel], settings: FilterSetting
             )
         raise InputError(
             f"the {split} split is empty: of {funnel.read} records in {funnel.source}, "
-            f"{', '.join(fates)}. {advice}"
+            f"{', '.join(fates) or 'none'}. {advice}"
         )

@@ -56,7 +56,7 @@ def screen(records: Iterable[Record], source: str, settings: FilterSettings) -> 
     for line, (id_, entry) in records:
         try:
             speakers = entry.speakers()
-            reason = flaw(*speakers) if len(speakers) == 2 else "not_dyadic"
+            reason = flaw(speakers[0], speakers[1]) if len(speakers) == 2 else "not_dyadic"
         except BrokenRecordError as error:
             if not settings.skip_broken:
                 raise BrokenRecordError(f"{error}. {_HOW_TO_SKIP}") from None
@@ -80,25 +80,30 @@ def profile_rule(settings: FilterSettings) -> Callable[[Speaker, Speaker], str]:
     """Gives the reason why two speakers' profiles will not do, or an empty string."""
     needed = SIDES.index(settings.profiles)
     # In a fixed order, so that a record's reason does not depend on how `required` is written.
-    checks = [(field, f"no_{field}") for field in PROFILE_FIELDS if field in settings.required]
+    required = [field for field in PROFILE_FIELDS if field in settings.required]
+    gender, area, interests, sentences = (field in required for field in PROFILE_FIELDS)
 
     def any_fact(first: Speaker, second: Speaker) -> str:
         return "" if has_facts(first) + has_facts(second) >= needed else "no_profile"
 
     def both(first: Speaker, second: Speaker) -> str:
-        for field, reason in checks:
-            if not (getattr(first, field) and getattr(second, field)):
-                return reason
-        return ""
+        # Written out, as every record of a large corpus comes this way.
+        if gender and not (first.gender and second.gender):
+            return "no_gender"
+        if area and not (first.area and second.area):
+            return "no_area"
+        if interests and not (first.interests and second.interests):
+            return "no_interests"
+        return "no_sentences" if sentences and not (first.sentences and second.sentences) else ""
 
     def either(first: Speaker, second: Speaker) -> str:
         complete: Sequence[Speaker] = first, second
-        for field, reason in checks:
+        for field in required:
             if not (complete := [speaker for speaker in complete if getattr(speaker, field)]):
-                return reason
+                return f"no_{field}"
         return ""
 
-    return (any_fact, either, both)[needed if checks else 0]
+    return (any_fact, either, both)[needed if required else 0]
 
 
 def has_facts(speaker: Speaker) -> bool:

@@ -16,7 +16,7 @@ from pipeline.records import Profile, Turn
 HEADER = ["dialogue_id", "speaker", "text", "gender", "area", "interests"]
 ROWS = [
     [7, "Ann", 'well; "NA", she said', "F", "Ontario, Toronto", "chess; bees"],
-    [7, "Ann", "NA", None, None, None],
+    [7, "Ann", "NA", None, "NA", None],
     [7, "Bo", "null", "男", None, "骑行"],
     [8, "Bo", "好！🪁", None, None, None],
     [8, "Ann", "two\nlines", None, None, None],
@@ -112,7 +112,7 @@ BAD_TABLES = {
     "line 2: .*lacks the column 'text'": "title\n" + GOOD.replace("text", "said"),
     "line 3: .*GBK": (GOOD + "1,b,你好,女\n").encode("gbk"),
     "line 1: .*UTF-16": GOOD.encode("utf-16"),
-    "line 1: the encoding.*UTF-16": GOOD.encode("utf-16-be"),
+    "line 1: a NUL.*UTF-16": GOOD.encode("utf-16-be"),
     "row 3: the speaker is empty": as_xlsx([HEADER, ROWS[0], [7, None, "hi"]]),
     "not a whole xlsx": SAVED["xlsx"][:-99],
     "Parquet file is damaged": SAVED["parquet"][:-99],

@@ -148,6 +148,8 @@ def _json_format(records: Iterable[bytes]) -> tuple[str, Parse] | None:
     for content in records:
         with suppress(*PARSE_ERRORS):
             record = msgspec.json.decode(content, type=dict[str, msgspec.Raw] | list[str])
+            if not record:
+                continue
             if isinstance(record, list):
                 return "utterance_list", utterance_list.parse
             for key, found in _JSON_FORMATS.items():

@@ -9,8 +9,6 @@ from pathlib import Path
 from typing import Any, Literal
 
 import msgspec
-import pyarrow as pa
-import pyarrow.parquet as pq
 
 from ...errors import InputError
 from ..blocks import read_text_lines
@@ -48,6 +46,9 @@ def read_grids(path: Path) -> Iterator[Grid]:
 
 
 def read_parquet_rows(path: Path) -> Iterator[dict[str, Any]]:
+    import pyarrow as pa  # here, so that the filter's workers start quickly
+    import pyarrow.parquet as pq
+
     try:
         with pq.ParquetFile(path) as file:
             for batch in file.iter_batches(_PARQUET_BATCH_ROWS):

@@ -29,7 +29,11 @@ class _Profile(msgspec.Struct, gc=False):
     @property
     def interests(self) -> tuple[str, ...]:
         tags = ";".join(self.tag) if isinstance(self.tag, list) else self.tag
-        return clean_items(tags.replace("；", ";").split(";")) if tags else ()
+        if not tags:
+            return ()
+        if tags.replace(";", "").isalnum():  # nearly always, and then there is nothing to clean
+            return tuple(dict.fromkeys(filter(None, tags.split(";"))))
+        return clean_items(tags.replace("；", ";").split(";"))
 
 
 class _Record(msgspec.Struct, gc=False):
@@ -79,7 +83,7 @@ class _Record(msgspec.Struct, gc=False):
         return len(self.dialog)
 
 
-_decode = msgspec.json.Decoder(_Record).decode
+_decode = msgspec.json.Decoder(_Record, strict=False).decode  # a `uid` may be "0" or 0.0
 
 
 def parse(record: bytes) -> Identified:

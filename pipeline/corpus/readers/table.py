@@ -15,6 +15,7 @@ from .sheets import Layout, Row, Sheet, open_sheet
 
 Profiles = dict[tuple[str, str], Profile]  # by dialogue (empty for all of them) and speaker
 
+_BLANK = ("", "na", "n/a", "#n/a", "nan", "null", "none")  # how exports write a missing fact
 _HEADERS = {
     "dialogue": ("dialogue_id", "dialog_id", "conversation_id", "conv_id", "dialogue", "dialog"),
     "speaker": ("speaker", "speaker_id", "role"),
@@ -113,7 +114,9 @@ def _position(row: Row) -> float:
 
 def _merged(profile: Profile, row: Row) -> Profile:
     """A fact may stand in any or all of its speaker's rows, but they must agree."""
-    cells = {field: cell for field in PROFILE_FIELDS if (cell := row.cells.get(field))}
+    cells = {
+        f: cell for f in PROFILE_FIELDS if (cell := row.cells.get(f, "")).lower() not in _BLANK
+    }
     given = clean_profile(Attributes(**cells))
     for field in cells:
         known, new = getattr(profile, field), getattr(given, field)
