@@ -1,12 +1,89 @@
-"""Write the report from the metrics."""
+"""Write the report: one page, and its Markdown twin."""
 
+import csv
+from collections.abc import Iterator, Sequence
+from functools import cache
+from pathlib import Path
+
+from pipeline.evaluation.scores import parse_scores
 from pipeline.figures import read_figures
-from pipeline.project.stage import Stage
-from pipeline.reporting.markdown import render
+from pipeline.project.params import read_yaml
+from pipeline.project.stage import DAG, Stage
+from pipeline.project.systems import RunSettings, System, candidates_name, running_rows
+from pipeline.records import Exchange, Generation, Language
+from pipeline.reporting.markdown import render_markdown
+from pipeline.reporting.page import render_page
+from pipeline.reporting.report import prepare_report
+from pipeline.reporting.run import Answer, FinishedRun
+from pipeline.reporting.sections.contexts import choose_contexts
+from pipeline.sets import TEST_SETS, read_sets
+from pipeline.tables import read_generations
 
 
 def run(stage: Stage) -> None:
-    summary, details = (read_figures(stage.input(f"{n}.json")) for n in ("summary", "details"))
-    text = render(stage.setting("preset", str), summary, details)
-    stage.output("report.md").write_text(text, "utf-8", newline="\n")
-    stage.output("report.html").write_text(text, "utf-8")
+    chosen = stage.setting("run", RunSettings)
+    summary, details, card, provenance = (
+        read_figures(stage.input(f"{name}.json"))
+        for name in ("summary", "details", "card", "provenance")
+    )
+    candidate_files = dict(_candidate_files(stage, chosen))
+    sets = read_sets(stage.input("sets"), TEST_SETS)
+    shown = choose_contexts(sets, len(candidate_files))
+    finished = FinishedRun(
+        preset=stage.setting("preset", str),
+        language=stage.setting("language", Language),
+        systems=list(candidate_files),
+        seeds=chosen.seeds,
+        summary=summary,
+        details=details,
+        card=card,
+        provenance=provenance,
+        stages=read_yaml(DAG)["stages"],
+        curves=_curves(stage.input("curves"), chosen, details["classifiers"]),
+        sets=sets,
+        shown=shown,
+        answers=_answers(candidate_files, stage.input("scores"), shown, chosen.seeds[0]),
+    )
+    report = prepare_report(finished)
+    stage.output("report.html").write_text(render_page(report), "utf-8", newline="\n")
+    stage.output("report.md").write_text(render_markdown(report), "utf-8", newline="\n")
+
+
+def _candidate_files(stage: Stage, chosen: RunSettings) -> Iterator[tuple[str, Path]]:
+    """Each row's, with the first seed. From the settings: a folder may hold other runs."""
+    for system in chosen.systems:
+        folder = stage.input("scored") / f"{system}-{chosen.seeds[0]}"
+        variants = stage.setting(f"systems.{system}", System).variants
+        for name, row in running_rows(system, variants).items():
+            yield name, folder / candidates_name(row)
+
+
+def _curves(
+    folder: Path, chosen: RunSettings, classifiers: Sequence[str]
+) -> dict[str, list[list[dict[str, str]]]]:
+    files = {
+        system: [folder / "generators" / f"{system}-{seed}.csv" for seed in chosen.seeds]
+        for system in chosen.systems
+    } | {f"{name} classifier": [folder / f"{name}.csv"] for name in classifiers}
+    return {
+        model: [list(csv.DictReader(path.read_text().splitlines())) for path in paths]
+        for model, paths in files.items()
+    }
+
+
+def _answers(
+    candidate_files: dict[str, Path], scores_folder: Path, shown: Sequence[Exchange], seed: int
+) -> dict[str, dict[str, Answer]]:
+    ids = {exchange.id for exchange in shown}
+
+    @cache  # variants share a file
+    def generations(path: Path) -> dict[str, Generation]:
+        return {g.exchange: g for g in read_generations(path) if g.exchange in ids}
+
+    answers = {}
+    for system, candidates in candidate_files.items():
+        path = scores_folder / f"{system}.jsonl"
+        scores = parse_scores(path.read_bytes(), str(path))
+        rows = scores[scores["id"].isin(ids) & (scores["seed"] == seed)].to_dict("records")
+        answers[system] = {r["id"]: Answer(generations(candidates)[r["id"]], r) for r in rows}
+    return answers

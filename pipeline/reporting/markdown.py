@@ -1,17 +1,68 @@
-"""The report as Markdown."""
+"""The report as Markdown. It is committed, so it holds no corpus text."""
 
-from typing import Any
+import re
+from collections.abc import Iterable, Iterator
+from typing import assert_never
 
-from ..evaluation.names import METRICS, format_metric
+from ..errors import printable
+from .blocks import Block, Cell, Charts, Context, Explorer, Paragraph, Report, Table, Tiles
+from .dag import Dag
+
+# An underscore inside a word is plain. The last two would start a link on GitHub.
+_MARKUP = re.compile(r"[\\`*\[\]<>|&~$@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.")
 
 
-def render(preset: str, summary: dict[str, Any], details: dict[str, Any]) -> str:
-    lines = [f"# Results: {preset}", ""]
-    if details["origin"] == "demo":
-        lines += ["The corpus is synthetic.", ""]
-    for name in ("random", "biased"):
-        lines += [f"## {name}", "", "|system|" + "|".join(METRICS) + "|", "|-" * 8 + "|"]
-        for system, sets in summary.items():
-            cells = (format_metric(m, sets[name].get(m)) for m in METRICS)
-            lines.append(f"|{system}|" + "|".join(cells) + "|")
-    return "\n".join(lines) + "\n"
+def render_markdown(report: Report) -> str:
+    parts = [f"# {_plain(report.title)}", *_blocks(report.opening)]
+    for section in report.sections:
+        parts += [f"## {_plain(section.title)}", *_blocks(section.blocks)]
+    return "\n\n".join(parts) + "\n"
+
+
+def _plain(text: str) -> str:
+    return _MARKUP.sub(r"\\\g<0>", " ".join(printable(text).split()))
+
+
+def _blocks(blocks: Iterable[Block]) -> Iterator[str]:
+    for block in blocks:
+        match block:
+            case Paragraph():
+                yield ("> " if block.is_warning else "") + _plain(block.text)
+            case Tiles():
+                yield " · ".join(f"**{value}** {_plain(noun)}" for value, noun in block.figures)
+            case Table():
+                yield from _table(block)
+            case Dag():
+                yield _mermaid(block)
+            case Context():
+                yield f"Context {_plain(block.exchange.id)}. Its text is in report.html only."
+                yield from _table(block.replies)
+            case Explorer():
+                yield "They hold corpus text, so they are in report.html only."
+            case Charts():
+                pass
+            case _:
+                assert_never(block)
+
+
+def _table(table: Table) -> Iterator[str]:
+    lines = [
+        [_cell(Cell(column.name, column.notes)) for column in table.columns],
+        ["---" if column.is_text else "--:" for column in table.columns],
+        *(map(_cell, row) for row in table.cells),
+    ]
+    if table.title:
+        yield f"### {_plain(table.title)}"
+    if table.note:
+        yield _plain(table.note)
+    yield "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+
+def _cell(cell: Cell) -> str:
+    return _plain(f"{cell.text} ({'; '.join(cell.notes)})" if cell.notes else cell.text)
+
+
+def _mermaid(dag: Dag) -> str:
+    boxes = [f"  {b.name}[[{b.name}]]" if b.is_repeated else f"  {b.name}" for b in dag.boxes]
+    arrows = [f"  {parent} --> {child}" for parent, child in dag.paths]
+    return "\n".join(["```mermaid", "flowchart TD", *boxes, *arrows, "```"])

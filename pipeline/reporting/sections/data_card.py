@@ -1,0 +1,89 @@
+"""The data card: sources, the funnel from rows read to rows kept, splits and their overlap."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from ...records import PRESENCES
+from ..blocks import ABSENT, Cell, Section, Table, number, number_columns, text_columns
+from ..run import FinishedRun
+
+_LENGTHS = {
+    "mean_turns": "mean turns",
+    "mean_turn_length": "mean turn length",
+    "p95_turn_length": "95th percentile",
+}
+_OVERLAPS = ("equal", "swapped", "extended", "shared_personas")
+
+
+def data_card(run: FinishedRun) -> Section:
+    return Section("Data card", [part(run.card) for part in (_sources, _funnel, _splits, _overlap)])
+
+
+def _sources(card: Mapping[str, Any]) -> Table:
+    rows = [
+        [
+            role,
+            Cell(source["name"], [source["sha256"]]),
+            source["licence"],
+            source["credit"],
+            number(source["bytes"], ","),
+        ]
+        for role, source in card["sources"].items()
+    ]
+    columns = [
+        *text_columns("role", "file and SHA-256", "licence", "credit"),
+        *number_columns("bytes"),
+    ]
+    return Table("Sources", columns, rows)
+
+
+def _funnel(card: Mapping[str, Any]) -> Table:
+    rows: list[list[Cell | str]] = []
+    for key, file in card["funnel"].items():
+        read = file["read"]
+        name = Cell(key, [f"{file['source']}, {file['format']}"])
+        rows.append([name, "read", number(read, ","), _share(0, read, read)])
+        fates = {f"kept for {split}": n for split, n in file["kept"].items()}
+        fates |= {f"dropped: {reason}": n for reason, n in file["dropped"].items()}
+        before = 0
+        for fate, count in fates.items():
+            if count:
+                rows.append(["", fate, number(count, ","), _share(before, count, read)])
+                before += count
+    columns = [*text_columns("file", "fate"), *number_columns("dialogues", "share of those read")]
+    return Table("Funnel", columns, rows, "Every dialogue read is kept or dropped for one reason.")
+
+
+def _share(before: int, count: int, whole: int) -> Cell:
+    if not whole:
+        return Cell(ABSENT)
+    return Cell(f"{count / whole:.1%}", bar=(before / whole, (before + count) / whole))
+
+
+def _splits(card: Mapping[str, Any]) -> Table:
+    rows = [
+        [
+            name,
+            *(number(split[key], ",") for key in ("dialogues", "replies")),
+            *(number(split["presence"][p] / max(1, split["replies"]), ".1%") for p in PRESENCES),
+            *(number(split[key], ".1f") for key in _LENGTHS),
+        ]
+        for name, split in card["splits"].items()
+        if split["dialogues"]
+    ]
+    headings = ("dialogues", "replies", *PRESENCES, *_LENGTHS.values())
+    note = (
+        "User, robot and none are the shares of replies by whose profile the rules find in them. "
+        "Lengths are in words, or in characters for Chinese."
+    )
+    return Table("Splits", [*text_columns("split"), *number_columns(*headings)], rows, note)
+
+
+def _overlap(card: Mapping[str, Any]) -> Table:
+    rows = [
+        [pair, *(number(counts[key], ",") for key in _OVERLAPS)]
+        for pair, counts in card["overlap"].items()
+    ]
+    columns = [*text_columns("splits"), *number_columns(*(k.replace("_", " ") for k in _OVERLAPS))]
+    note = f"Counted after {card['removed_for_overlap']:,} dialogues were removed for overlap."
+    return Table("Overlap between splits", columns, rows, note)

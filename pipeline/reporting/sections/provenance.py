@@ -1,0 +1,76 @@
+"""What made the run: its stages, commit, libraries, models and settings."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+from ..blocks import ABSENT, Paragraph, Section, Table, text_columns
+from ..dag import draw_dag
+from ..run import FinishedRun
+
+_SHORT_HASH = 12
+
+
+def pipeline(run: FinishedRun) -> Section:
+    text = (
+        "The stages of dvc.yaml. An arrow that a longer path implies is left out, and a stage "
+        "with a double border runs once for each system."
+    )
+    rows = [[name, stage.get("desc", ABSENT)] for name, stage in run.stages.items()]
+    table = Table("What each stage does", text_columns("stage", "job"), rows, is_folded=True)
+    return Section("Pipeline", [Paragraph(text), draw_dag(run.stages), table])
+
+
+def provenance(run: FinishedRun) -> Section:
+    record = run.provenance
+    libraries = ", ".join(f"{name} {version}" for name, version in record["libraries"].items())
+    models = [
+        [
+            name,
+            _backbone(model["params"]),
+            str(model["seed"]),
+            model["device"],
+            _code(model),
+            ", ".join(digest[:_SHORT_HASH] for digest in model["weights"].values()),
+        ]
+        for name, model in record["models"].items()
+    ]
+    columns = text_columns("model", "backbone", "seed", "device", "commit", "weights' SHA-256")
+    note = "Hashes are cut short here; provenance.json has them whole, with those of the data."
+    return Section(
+        "Provenance",
+        [
+            Paragraph(f"Commit of the metrics: {_code(record)}. Libraries: {libraries}."),
+            Table("Models", columns, models, note),
+            _settings(record),
+        ],
+    )
+
+
+def _code(record: Mapping[str, Any]) -> str:
+    if not record["commit"]:
+        return "none"
+    edits = ", with uncommitted edits" if record["code_differs_from_commit"] else ""
+    return record["commit"][:_SHORT_HASH] + edits
+
+
+def _backbone(params: Mapping[str, Any]) -> str:
+    """The last one named, since a system's settings follow those shared by every generator."""
+    named = [p["backbone"] for p in params.values() if isinstance(p, dict) and p.get("backbone")]
+    if not named:
+        return ABSENT
+    name, commit = named[-1]["name"], named[-1].get("commit")
+    return f"{name} at {commit[:_SHORT_HASH]}" if commit else name
+
+
+def _settings(record: Mapping[str, Any]) -> Table:
+    settings = {
+        key: value
+        for source in (record, *record["models"].values())
+        for key, value in source["params"].items()
+        if key != "systems"  # the whole catalogue; each model has its own row of it
+    }
+    rows = [[key, json.dumps(value, ensure_ascii=False)] for key, value in sorted(settings.items())]
+    return Table(
+        "Settings of the models and metrics", text_columns("key", "value"), rows, is_folded=True
+    )

@@ -1,0 +1,86 @@
+"""Every system's metrics on each test set, with intervals and the spread over seeds."""
+
+from ...evaluation.names import METRICS, format_metric
+from ..blocks import ABSENT, Cell, Paragraph, Section, Table, number_columns, text_columns
+from ..run import FinishedRun
+
+_SETS = {
+    "random": "Test replies drawn at random.",
+    "biased": "Test replies that mention a profile.",
+}
+_MEANINGS = {
+    "ppl": "Perplexity of the human replies. Lower is better, within one tokenizer only.",
+    "f1": "Words shared with the human reply (characters, in Chinese). Higher is better.",
+    "bleu2": "Corpus BLEU-2 against the human replies. Higher is better.",
+    "distinct": "Distinct unigrams and bigrams per token. It falls as n grows, so resampling "
+    "gives it no interval.",
+    "bpacc": "The persona classifier's probability that a reply mentions either profile. It "
+    "measures mention, not truth.",
+    "entailed": "Share of replies that the judge finds to follow from the robot's profile.",
+    "contradicted": "Share of replies that the judge finds to contradict the robot's profile. Read "
+    "it with entailed, since a bland reply contradicts nothing.",
+    "swap_gap": "Log-likelihood that a reply about the user loses when a stranger's profile "
+    "replaces the user's. Zero for a model that never sees that profile.",
+    "role_confusion": "Share of replies that claim a fact of the user's profile and none of the "
+    "robot's. Lower is better.",
+}
+_AGAINST_THE_HUMAN_REPLY = ("f1", "bleu2")
+
+
+def results(run: FinishedRun) -> Section:
+    rows = [row for sets in run.summary.values() for row in sets.values()]
+    metrics = [metric for metric in METRICS if any(metric in row for row in rows)]
+    seeds = ", ".join(map(str, run.seeds))
+    over_seeds = (
+        f"A value is the mean over training seeds {seeds}, and sd is their standard deviation."
+        if len(run.seeds) > 1
+        else f"Each system was trained once, with seed {seeds}, so there is no spread over seeds."
+    )
+    reading = (
+        f"{over_seeds} The range is a 95% bootstrap interval over whole dialogues: it covers the "
+        f"choice of test replies, not of seeds. The human row scores the corpus's own replies."
+    )
+    meanings = [[metric, _MEANINGS.get(metric, ABSENT)] for metric in metrics]
+    return Section(
+        "Results",
+        [
+            Paragraph(reading),
+            *(_table(run, name, metrics) for name in run.sets),
+            Table("What the metrics mean", text_columns("metric", "meaning"), meanings),
+        ],
+    )
+
+
+def _table(run: FinishedRun, set_name: str, metrics: list[str]) -> Table:
+    columns = [_cells(run, set_name, metric) for metric in metrics]
+    rows = [
+        [system, f"{details['n']:,}", *(column.get(system, ABSENT) for column in columns)]
+        for system in run.summary
+        for details in [run.details["systems"][system][set_name]]
+    ]
+    header = [*text_columns("system"), *number_columns("n", *metrics)]
+    return Table(f"The {set_name} set", header, rows, _SETS[set_name])
+
+
+def _cells(run: FinishedRun, set_name: str, metric: str) -> dict[str, Cell]:
+    """One column, whose bars share a scale."""
+    systems = run.systems if metric in _AGAINST_THE_HUMAN_REPLY else run.summary
+    values = {s: v for s in systems if (v := run.summary[s][set_name].get(metric)) is not None}
+    details = {system: run.details["systems"][system][set_name] for system in values}
+    intervals = {system: details[system]["intervals"].get(metric, ()) for system in values}
+    ends = [*values.values(), *(end for pair in intervals.values() for end in pair)]
+
+    def share(value: float) -> float:
+        return (value - min(ends)) / (max(ends) - min(ends)) if max(ends) > min(ends) else 0.5
+
+    cells = {}
+    for system, value in values.items():
+        notes, bar = [], None
+        if intervals[system]:
+            low, high = intervals[system]
+            notes.append(f"{format_metric(metric, low)} to {format_metric(metric, high)}")
+            bar = share(low), share(high)
+        if (spread := details[system]["spread"].get(metric)) is not None:
+            notes.append(f"sd {format_metric(metric, spread)}")
+        cells[system] = Cell(format_metric(metric, value), notes, bar, share(value))
+    return cells

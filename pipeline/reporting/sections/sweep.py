@@ -1,0 +1,52 @@
+"""F1 against the CMIM weight, for each system that reranks."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from statistics import fmean
+from typing import Any
+
+from ...evaluation.selection import PAPER_WEIGHT
+from ..blocks import Charts, Paragraph, Section, Table, number, number_columns, text_columns
+from ..charts import Line, line_chart
+from ..run import FinishedRun
+
+_TITLE = "CMIM weight"
+_LANDMARKS = {0.0: "zero", PAPER_WEIGHT: "paper"}
+
+
+def sweep(run: FinishedRun) -> Section:
+    charts, rows, weights = [], [], list[float]()
+    for system in run.systems:
+        by_seed = list(run.details["selection"][system].values())
+        if not by_seed[0]["sweep"]:
+            continue
+        in_use = [seed["cmim_weight"] for seed in by_seed]
+        lines = [Line(name, _mean_f1(by_seed, name)) for name in ("tuning", *run.sets)]
+        weights = [weight for weight, _ in lines[0].points]  # one setting serves every system
+        marks = dict(_LANDMARKS)
+        for weight in set(in_use):
+            marks[weight] = f"{marks[weight]}, in use" if weight in marks else "in use"
+        charts.append(line_chart(system, ("CMIM weight", "F1"), lines, marks))
+        used = ", ".join(f"{weight:g}" for weight in in_use)
+        rows += [
+            [system, line.name, used, *(number(f1) for _, f1 in line.points)] for line in lines
+        ]
+    if not charts:
+        return Section(_TITLE, [Paragraph("No system of this run reranks with CMIM.")])
+    text = (
+        f"Paper 1 subtracts {PAPER_WEIGHT} times a candidate's log relevance, which favours the "
+        f"less relevant. Zero turns reranking off, and a negative weight favours the more "
+        f"relevant. Only the tuning set, from dev, can choose the weight in use. F1 is the mean "
+        f"over seeds."
+    )
+    headings = [f"{w:g} ({_LANDMARKS[w]})" if w in _LANDMARKS else f"{w:g}" for w in weights]
+    columns = [*text_columns("system", "set"), *number_columns("in use, by seed", *headings)]
+    table = Table("F1 at each weight", columns, rows, is_folded=True)
+    return Section(_TITLE, [Paragraph(text), Charts(charts), table])
+
+
+def _mean_f1(by_seed: Sequence[Mapping[str, Any]], set_name: str) -> list[tuple[float, float]]:
+    by_weight = defaultdict(list)
+    for point in (point for seed in by_seed for point in seed["sweep"]):
+        by_weight[point["weight"]].append(point[set_name])
+    return [(weight, fmean(values)) for weight, values in sorted(by_weight.items())]
