@@ -14,7 +14,7 @@ from .results import Results, Side, refuse_metric, refuse_set
 FORMAT_VERSION = 1
 _SEED = 0
 
-Outcome = Literal["better", "worse", "unclear", "same", "untested"]
+Outcome = Literal["worse", "better", "unclear", "untested", "same"]
 
 
 @dataclass(frozen=True)

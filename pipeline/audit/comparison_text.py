@@ -3,11 +3,11 @@
 import json
 import re
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any
+from typing import Any, get_args
 
 from ..errors import printable
 from ..evaluation.names import format_metric
-from .comparison import Comparison, MetricChange
+from .comparison import Comparison, MetricChange, Outcome
 
 _HEADER = ("system", "set", "metric", "before", "after", "change", "95% interval", "p", "verdict")
 _NUMERIC = range(3, 8)
@@ -49,10 +49,11 @@ def _code(text: str) -> str:
 
 def _headline(comparison: Comparison, quote: Quote) -> str:
     verdicts = [change.verdict for change in comparison.metrics]
-    counts = {name: verdicts.count(name) for name in ("worse", "better", "unclear", "untested")}
-    counts["same"] = verdicts.count("same")
+    counts = {name: verdicts.count(name) for name in get_args(Outcome)}
     counts["refused"] = sum(len(refusal.metrics) for refusal in comparison.refused)
     told = ", ".join(f"{count} {name}" for name, count in counts.items() if count)
+    if comparison.before == comparison.after:
+        return f"In {quote(comparison.after)}: {told}"
     return f"From {quote(comparison.before)} to {quote(comparison.after)}: {told}"
 
 
@@ -83,7 +84,7 @@ def _cells(change: MetricChange) -> Sequence[str]:
         format_metric(change.metric, change.after),
         signed(change.change),
         " to ".join(map(signed, change.interval)) if change.interval else "-",
-        "-" if change.p is None else f"{change.p:.3f}",
+        "-" if change.p is None else "<0.001" if change.p < 0.001 else f"{change.p:.3f}",
         change.verdict,
     )
 
@@ -101,7 +102,7 @@ def _lists(comparison: Comparison, quote: Quote) -> Iterator[tuple[str, list[str
         refused.setdefault(cause, []).append(refusal.system)
     lists = {
         "Not compared": [f"{cause} ({', '.join(systems)})" for cause, systems in refused.items()],
-        "Notes": comparison.notes,
+        "Notes": list(map(quote, comparison.notes)),
         "Params": [
             f"{quote(c.name)}: {value(c.before)} -> {value(c.after)}" for c in comparison.params
         ],

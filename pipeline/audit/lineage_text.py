@@ -16,6 +16,8 @@ _DROPS = {
     "over_limit": "it lies beyond filter.max_train_dialogues",
     "not_dyadic": "fewer or more than two people speak",
     "empty_turn": "a turn has no text",
+    "broken": "it cannot be parsed, and filter.skip_broken is set",
+    "no_profile": "fewer speakers have a profile than filter.profiles asks for",
     "excluded": "it is on the exclusion list",
 }
 _USES = {

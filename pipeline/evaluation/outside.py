@@ -5,8 +5,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from ..corpus.blocks import explain, read_blocks
-from ..corpus.readers import find_format
+from ..corpus.blocks import read_text_lines
+from ..corpus.readers import read_entries
+from ..corpus.screening import profile_of
 from ..errors import InputError
 from ..records import Dialogue, Exchange, Language, Profile, Reply, Turn
 
@@ -15,11 +16,9 @@ _CHINESE_CHARACTER, _LATIN_WORD = re.compile("[\u3400-\u9fff]"), re.compile("[A-
 
 def read_gold(corpus: Path) -> list[Exchange]:
     """Every gold turn in the file's order, with nothing filtered out."""
-    form = find_format(corpus)
-    entries = (e for block in read_blocks(corpus, form.record_start) for _, e in form.read(block))
     exchanges = []
-    for number, (_, entry) in enumerate(entries):
-        profiles = [Profile(s.gender, s.area, s.interests, s.sentences) for s in entry.speakers()]
+    for number, entry in enumerate(read_entries(corpus)):
+        profiles = list(map(profile_of, entry.speakers()))
         turns = entry.clean_turns()
         exchanges += [
             Exchange(_as_two_speakers(str(number), profiles, turns[: index + 1]), index)
@@ -40,13 +39,7 @@ def _as_two_speakers(id_: str, profiles: Sequence[Profile], turns: Sequence[Turn
 
 
 def read_reply_lines(path: Path, exchanges: Sequence[Exchange], corpus: Path) -> list[Reply]:
-    lines = [line for block in read_blocks(path) for line in block.data.splitlines()]
-    texts = []
-    for number, line in enumerate(lines, 1):
-        try:
-            texts.append(line.decode().strip())
-        except UnicodeDecodeError as error:
-            raise InputError(f"{path}, line {number}: {explain(error)}") from None
+    texts = [line.strip() for line in read_text_lines(path)]
     if len(texts) != len(exchanges):
         raise InputError(
             f"{path} has {len(texts)} lines, but {corpus} has {len(exchanges)} gold replies. "

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from ..checks import require_positive, require_share
+from ..checks import require_non_negative, require_positive, require_share
 
 
 @dataclass(frozen=True)
@@ -16,7 +16,8 @@ class SetSettings:
     calibration: int  # from dev: settles the judge's threshold
 
     def __post_init__(self) -> None:
-        require_positive(self, "random", "biased", "tuning", "calibration")
+        require_positive(self, "random", "tuning", "calibration")
+        require_non_negative(self, "biased")
 
 
 @dataclass(frozen=True)

@@ -167,6 +167,30 @@ def test_a_preset_that_is_not_active_has_its_published_params():
         invoke(compare, "main")
 
 
+def test_seeds_are_averaged_and_a_variant_has_its_systems_settings():
+    def add_variant_and_seed(params):
+        params["run"]["seeds"] = [0, 1]
+        params["systems"]["bpdg"]["variants"] = {"plain": {"run": True, "cmim": False}}
+
+    edit_params(add_variant_and_seed)
+    run_stage("select", "bpdg", "0")
+    shutil.copy(
+        DATA / "measured/mle_ul_cn-0/mle_ul_cn.parquet", DATA / "measured/bpdg-0/plain.parquet"
+    )
+    for system in ("bpdg", "mle_ul_cn"):
+        shutil.copy(DATA / f"provenance/{system}-0.json", DATA / f"provenance/{system}-1.json")
+        for folder in (DATA / "replies", DATA / "measured"):
+            shutil.copytree(folder / f"{system}-0", folder / f"{system}-1")
+    edit_replies(DATA / "measured/bpdg-1/bpdg.parquet", lambda reply: replace(reply, text=""))
+    run_stage("metrics")
+    report, _ = compared("main")
+    assert (report["metrics"][1]["metric"], report["metrics"][1]["after"]) == ("f1", 0.5)
+    assert report["notes"] == ["Only in the working tree: plain."]
+    assert set(verdicts(report, "mle_ul_cn").values()) == {"same"}
+    changed = [change["name"] for change in compared("--systems", "bpdg,plain")[0]["params"]]
+    assert [name for name in changed if name.startswith("system")] == ["system.cmim"]
+
+
 def test_a_project_below_the_top_of_its_repository(monkeypatch):
     Path("inner").mkdir()
     git("mv", "params.yaml", "metrics", "inner")
