@@ -34,10 +34,10 @@ class Gazetteer:
         places = [place for place in Profile(area=area).places if place not in _NOT_PLACES]
         return list(map(_without_suffix, places)) if self._language == "zh" else places
 
-    def other_cities(self, area: str) -> list[str]:
-        """The rest of the area's region."""
+    def cities_within(self, area: str) -> list[str]:
+        """None for an area that names its own city: another one would be somewhere else."""
         places = self.places(area)
-        return sorted(self._cities[places[0]] - set(places)) if places else []
+        return sorted(self._cities[places[0]] - set(places)) if len(places) == 1 else []
 
 
 def _without_suffix(place: str) -> str:

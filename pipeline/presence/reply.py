@@ -10,6 +10,7 @@ from ..records import Language
 
 _NOT_IN_WORDS = re.compile(r"[\W_]+")
 _SENTENCE_END = re.compile(r"[.!?;。！？；…]")
+_CLAUSE_START = re.compile(r".*[^\w\s]", re.DOTALL)
 
 
 def search_key(text: str, language: Language) -> str:
@@ -24,6 +25,10 @@ class Reply:
         self.text = text
         self.language = language
         self.key = search_key(text, language)
+
+    @cached_property
+    def normalised(self) -> str:
+        return normalise(self.text, self.language)
 
     @cached_property
     def words(self) -> list[Word]:
@@ -44,6 +49,16 @@ class Reply:
                 joined, end = joined + self.stems[end], end + 1
             if joined == phrase or (may_be_part and phrase in self.stems[first]):
                 yield range(first, end)
+
+    def positions_of(self, start: int, end: int) -> range:
+        """The words that a stretch of characters touches."""
+        first = sum(word.end <= start for word in self.words)
+        return range(first, sum(word.start < end for word in self.words))
+
+    def clause_before(self, offset: int) -> str:
+        """The text between a character and the last punctuation before it, without spaces."""
+        marked = _CLAUSE_START.match(self.normalised, 0, offset)
+        return "".join(self.normalised[marked.end() if marked else 0 : offset].split())
 
     def quote(self, positions: range) -> str:
         return self.text[self.words[positions[0]].start : self.words[positions[-1]].end]

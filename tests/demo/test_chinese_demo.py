@@ -42,7 +42,7 @@ def test_the_text_is_simplified_chinese_without_spaces(files, corpus):
 
 def test_the_gazetteer_knows_every_city_and_its_province():
     gazetteer = Gazetteer((), "zh")
-    assert all(city in gazetteer.other_cities(at) for city, at in WORDING.region_of.items())
+    assert all(city in gazetteer.cities_within(at) for city, at in WORDING.region_of.items())
 
 
 def test_splits_share_no_speaker(corpus):

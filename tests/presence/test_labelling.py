@@ -13,6 +13,7 @@ ATTRIBUTES = (
     Profile("female", "Quebec, Montreal", ("rock climbing", "jazz")),
 )
 SAME_REGION = (Profile(area="Ontario, Toronto"), Profile(area="Ontario, Ottawa"))
+REGIONS = (Profile(area="Ontario"), Profile(area="Quebec"))
 SENTENCES = (
     Profile(sentences=("I enjoy kayaks.", "My ferret snores.")),
     Profile(sentences=("I enjoy swimming at dawn.", "My ferret bites.", "I have a job.")),
@@ -57,7 +58,10 @@ def label_reply(label):
     [
         (ATTRIBUTES, "i would love to see Toronto's harbour", "user"),
         (ATTRIBUTES, "Quebec is cold", "robot"),
-        (ATTRIBUTES, "ottawa is pretty", "user"),  # the training profiles put it in Ontario
+        (REGIONS, "ottawa is pretty", "user"),  # the training profiles put it in Ontario
+        (ATTRIBUTES, "ottawa is pretty", "none"),  # but it is not Toronto
+        (ATTRIBUTES, "you sound like a man", "user"),
+        (ATTRIBUTES, "do you like a man with a beard ?", "none"),
         (ATTRIBUTES, "paris is pretty", "none"),
         (ATTRIBUTES, "you are a chess fan , right ?", "user"),
         (ATTRIBUTES, "i rock climb", "robot"),
@@ -95,7 +99,23 @@ def test_english(label_reply, profiles, text, presence):
     [
         ("我 是 北京人", "robot"),
         ("海淀下雨了", "robot"),
-        ("廣州好玩吗", "user"),
+        ("廣東好玩吗", "user"),
+        ("广州好玩吗", "none"),
+        ("你现在在北京吗", "none"),
+        ("你也在北京吗", "robot"),
+        ("你快来北京", "robot"),
+        ("下个月去北京", "none"),
+        ("下个月去深圳", "user"),
+        ("我是个爱笑的女生", "robot"),
+        ("作为女生很难同意", "robot"),
+        ("你是一个细心的男生", "user"),
+        ("他是一个细心的男生", "none"),
+        ("男朋友 又 迟到 了", "robot"),
+        ("我 喜欢 的 男生 转学 了", "robot"),
+        ("你们男人都这么想", "user"),
+        ("你女朋友真有趣", "user"),
+        ("她男朋友又迟到了", "none"),
+        ("我到了，门口有个男生", "none"),
         ("东北京剧团", "none"),
         ("一起看电影", "user"),
         ("住宅太贵", "none"),
@@ -112,6 +132,18 @@ def test_english(label_reply, profiles, text, presence):
 )
 def test_chinese(label_reply, text, presence):
     assert label_reply(CHINESE, text, "zh").presence == presence
+
+
+def test_a_city_implies_a_profile_that_names_only_its_province(label_reply):
+    assert label_reply((Profile(), Profile(area="广东")), "佛山下雨了", "zh").presence == "robot"
+
+
+def test_an_implied_gender_has_its_evidence(label_reply):
+    assert label_reply(CHINESE, "我男朋友在深圳", "zh").evidence == (
+        'user: "深圳" matches "area: 广东, 深圳" (3.0)',
+        'robot: "男朋友" matches "gender: female" (0.5)',
+        'both match; robot by the pronoun "我"',
+    )
 
 
 def test_evidence_names_the_words_the_facts_and_the_rule(label_reply):
