@@ -100,8 +100,19 @@ def _spread(widths: Mapping[Slot, int], links: Sequence[tuple[Slot, Slot]]) -> d
                 unpulled = [slot] if neighbours[slot] else rows[level]
                 wanted[slot] = fmean(pulls or [x[other] for other in unpulled])
             x |= _apart(wanted, widths)
+    _straighten(x, widths)
     left = min(x[slot] - widths[slot] / 2 for slot in x)
     return {slot: round(x[slot] - left + _GAP) for slot in x}
+
+
+def _straighten(x: dict[Slot, float], widths: Mapping[Slot, int]) -> None:
+    """Move each trunk under its place in the row above, where nothing is in the way."""
+    continued = sorted((level, name) for name, level in x if (name, level - 1) in x)
+    for level, name in continued * _SWEEPS:  # one move can clear the way for another
+        low, high = sorted((x[name, level], x[name, level - 1]))
+        others = (slot for slot in x if slot[1] == level and slot[0] != name)
+        if not any(low - (room := (widths[o] + _GAP) / 2) < x[o] < high + room for o in others):
+            x[name, level] = x[name, level - 1]
 
 
 def _apart(wanted: Mapping[Slot, float], widths: Mapping[Slot, int]) -> dict[Slot, float]:

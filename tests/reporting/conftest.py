@@ -133,12 +133,16 @@ def finish_run(top, systems, language, seeds, origin, has_judge, dialogues=24, b
         write_scores(metrics / f"scores/{name}.jsonl", scores)
     made_by = {"commit": "c0ffee" * 6, "code_differs_from_commit": True, "params": {"seed": 0}}
     model = made_by | {"seed": 0, "device": "cpu", "weights": {"model.safetensors": "de" * 32}}
+    model["params"] = {
+        "generator": {"backbone": {"name": "org/model", "commit": "ab" * 20}},
+        "systems.own.model": {"pretrained": False},
+    }
     for name, figures in {
         "summary": summary,
         "details": {"origin": origin, "systems": details, "selection": selection}
         | {"classifiers": classifiers},
         "card": invent_card(),
-        "provenance": made_by | {"libraries": {"python": "3.11"}, "models": {"persona": model}},
+        "provenance": made_by | {"libraries": {"python": "3.11"}, "models": {"own-0": model}},
     }.items():
         write_figures(metrics / f"{name}.json", figures)
 

@@ -85,6 +85,12 @@ def test_classifiers_funnel_and_sweep(english):
     assert marks == ["in use", "zero", "paper"]
 
 
+def test_provenance_owns_up_to_edits_and_to_unused_weights(english):
+    model = twin(english).table("Models")["own-0"]
+    assert model["commit"] == "c0ffeec0ffee, with uncommitted edits"
+    assert model["backbone"] == "org/model at abababababab, from random weights"
+
+
 def test_the_page_has_every_table_of_its_twin(english):
     def words(rows):
         return [[re.findall(r"[\w.]+", cell) for cell in row] for row in rows]

@@ -55,12 +55,13 @@ def _code(record: Mapping[str, Any]) -> str:
 
 
 def _backbone(params: Mapping[str, Any]) -> str:
-    """The last one named, since a system's settings follow those shared by every generator."""
-    named = [p["backbone"] for p in params.values() if isinstance(p, dict) and p.get("backbone")]
-    if not named:
-        return ABSENT
-    name, commit = named[-1]["name"], named[-1].get("commit")
-    return f"{name} at {commit[:_SHORT_HASH]}" if commit else name
+    """A generator's settings come in two groups: those of every system, and its own."""
+    own = {k: v for group in params.values() if isinstance(group, dict) for k, v in group.items()}
+    name, commit = own["backbone"]["name"], own["backbone"].get("commit")
+    name = f"{name} at {commit[:_SHORT_HASH]}" if commit else name
+    if own.get("kind") == "recurrent":
+        return f"GRU, with the tokenizer of {name}"
+    return name if own.get("pretrained", True) else f"{name}, from random weights"
 
 
 def _settings(record: Mapping[str, Any]) -> Table:

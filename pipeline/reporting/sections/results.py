@@ -32,7 +32,7 @@ def results(run: FinishedRun) -> Section:
     metrics = [metric for metric in METRICS if any(metric in row for row in rows)]
     seeds = ", ".join(map(str, run.seeds))
     over_seeds = (
-        f"A value is the mean over training seeds {seeds}, and sd is their standard deviation."
+        f"A value is the mean over training seeds ({seeds}), and sd is their standard deviation."
         if len(run.seeds) > 1
         else f"Each system was trained once, with seed {seeds}, so there is no spread over seeds."
     )
