@@ -77,7 +77,11 @@ def compare_results(
     refused: list[Refusal] = []
     replies: dict[tuple[str, str], ReplyChange] = {}  # a reply can stand in both sets
     for old_system, new_system in pairs:
-        for test_set in before.details["systems"][old_system]:
+        old_sets, new_sets = (
+            before.details["systems"][old_system],
+            after.details["systems"][new_system],
+        )
+        for test_set in old_sets | new_sets:
             old, new = Side(before, old_system, test_set), Side(after, new_system, test_set)
             changes, refusals = _compare_sides(old, new, resamples)
             metrics += changes
@@ -114,7 +118,7 @@ def _compare_sides(
     old: Side, new: Side, resamples: int
 ) -> tuple[list[MetricChange], list[Refusal]]:
     place = _label(old, new), old.test_set
-    measured = [{*side.details["intervals"], "distinct"} for side in (old, new)]
+    measured = [{*side.details.get("intervals", ()), "distinct"} for side in (old, new)]
     names = [name for name in METRICS if name in measured[0] | measured[1]]
     if reason := refuse_set(old, new):
         return [], [Refusal(*place, names, reason)]

@@ -41,7 +41,9 @@ class RunFiles:
         return not absent
 
     def models(self) -> dict[str, dict[str, Any]]:
-        return {name: read_figures(p) for name, p in self.provenance.items() if self.has(p)}
+        """Each model's provenance; that of a classifier which the run leaves out is null."""
+        stored = {name: read_figures(p) for name, p in self.provenance.items() if self.has(p)}
+        return {name: provenance for name, provenance in stored.items() if provenance}
 
     def sha256(self, path: Path) -> str:
         if path not in self._hashes:

@@ -133,7 +133,9 @@ def _choice(choice: Choice) -> Iterator[str]:
 
 
 def _negative_lines(own: "NegativeSet", cause: str | None) -> Iterator[str]:
-    if not own.pairs:
+    if not own.rows:
+        yield "No set: this run's table is empty."
+    elif not own.pairs:
         yield f"No set: {cause or 'it is too rare in train, or no word is similar enough'}."
     for pair in own.pairs:
         figures = {name: pair[name] for name in ("similarity", "weight") if pair[name] is not None}

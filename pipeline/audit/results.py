@@ -66,14 +66,15 @@ class Side:
 
     @property
     def details(self) -> dict[str, Any]:
-        return self.results.details["systems"][self.system][self.test_set]
+        """Empty if the run has no such set."""
+        return self.results.details["systems"][self.system].get(self.test_set, {})
 
 
 def refuse_set(before: Side, after: Side) -> str | None:
     """Why no metric on this set can be compared, if none can."""
     if before.results.language != after.results.language:
         return f"different languages: {before.results.language} and {after.results.language}"
-    if before.details["digest"] == after.details["digest"]:
+    if before.details.get("digest") == after.details.get("digest"):
         return None
     old, new = set(before.scores["id"]), set(after.scores["id"])
     if old == new:

@@ -16,6 +16,7 @@ FORMAT_VERSION = 1
 @dataclass(frozen=True)
 class NegativeSet:
     source: str
+    rows: int  # of the whole table
     pairs: list[dict[str, Any]]
     negative_of: list[str]  # the words in whose place this one is pushed down
     trained: list[str]
@@ -50,6 +51,7 @@ def _negative_set(word: str, source: str, files: RunFiles) -> NegativeSet:
     current = [name for name, own in users.items() if files.sha256(path) in own["data"].values()]
     return NegativeSet(
         source,
+        len(table),
         pairs.where(pairs.notna(), None).to_dict("records"),
         table[(table["negative"] == word) & table["kept"]]["word"].tolist(),
         trained=[name for name in current if _is_penalised(users[name])],

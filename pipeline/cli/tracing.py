@@ -41,15 +41,12 @@ def trace(
 def _run_files(params: Any) -> "RunFiles":
     from ..audit.files import Decoded, RunFiles
     from ..audit.learners import SAMPLERS
-    from ..figures import read_figures
     from ..project.params import setting
     from ..project.stage import WORK
     from ..project.systems import RunSettings, System, candidates_name, running_rows
 
     preset, chosen = setting(params, "preset", str), setting(params, "run", RunSettings)
     data = Path("data", preset)
-    tested = data / "classifier_tests.json"  # a run may lack the data for a classifier
-    samplers = [name for name in SAMPLERS if not tested.exists() or name in read_figures(tested)]
     generators = {
         f"{name}-{seed}": (name, setting(params, f"systems.{name}", System))
         for name in chosen.systems
@@ -62,7 +59,7 @@ def _run_files(params: Any) -> "RunFiles":
         members=data / "sets" / "members.json",
         negatives={name: data / "negatives" / f"{name}.tsv" for name in ("word2vec", "conceptnet")},
         provenance={
-            name: data / "provenance" / f"{name}.json" for name in (*generators, *samplers)
+            name: data / "provenance" / f"{name}.json" for name in (*generators, *SAMPLERS)
         },
         negatives_of={key: system.negatives for key, (_, system) in generators.items()},
         decoded=[

@@ -152,6 +152,16 @@ def test_another_test_set_refuses_everything_on_it():
         invoke(compare, "main")
 
 
+def test_a_set_that_one_run_lacks_is_refused():
+    edit_json(DATA / "sets/members.json", lambda members: members["biased"].clear())
+    run_stage("metrics")
+    commit()
+    for revisions, sizes in ((["HEAD~", "HEAD"], "40 and 0"), (["HEAD", "HEAD~"], "0 and 40")):
+        report, status = compared(*revisions)
+        assert (status, report["refused"][0]["set"]) == (0, "biased")
+        assert f"different test sets: {sizes} replies" in report["refused"][0]["reason"]
+
+
 def test_params_edited_after_the_run_are_not_taken_for_its_cause():
     edit_params(lambda params: params["systems"]["bpdg"]["model"].update(lm_weight=0.9))
     report, _ = compared("main")

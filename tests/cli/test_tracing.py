@@ -15,7 +15,6 @@ from pipeline.tables import DIALOGUES, dialogues_in, read_dialogues, write_recor
 from tests.audit.small_run import (
     DATA,
     GENERATORS,
-    edit_json,
     edit_replies,
     enter_copy,
     invoke,
@@ -38,7 +37,8 @@ def reply(project):
 @pytest.fixture
 def no_classifiers(project):
     """Drawing their samples again imports torch."""
-    edit_json(DATA / "classifier_tests.json", dict.clear)
+    for name in ("persona", "relevance"):
+        (DATA / f"provenance/{name}.json").write_text("null")
 
 
 def traced(*arguments):
