@@ -1,18 +1,33 @@
 # Each stage is the module of its name in stages/. Its deps are its data, then all the code that it
 # imports, since DVC does not follow imports; tests/project/test_dag.py checks them.
 stages:
+  check:
+    desc: Refuse a bad setting or backbone before anything long runs
+    cmd: python -m stages check
+    params: [run, classifiers, generator, systems, decoding]
+    deps: [
+      stages/check.py, pipeline/classifiers/settings.py, pipeline/corpus/download.py,
+      pipeline/corpus/settings.py, pipeline/corpus/sources.py, pipeline/decoding/settings.py,
+      pipeline/demo/settings.py, pipeline/evaluation/settings.py, pipeline/generator/fit_checks.py,
+      pipeline/generator/settings.py, pipeline/lexicon/settings.py, pipeline/modeling/codec.py,
+      pipeline/modeling/digest.py, pipeline/modeling/origins.py, pipeline/modeling/scratch.py,
+      pipeline/modeling/settings.py, pipeline/presence/settings.py, pipeline/project/origins.py,
+      pipeline/project/params.py, pipeline/project/schema.py, pipeline/project/stage.py,
+      pipeline/project/systems.py, pipeline/training/settings.py, pipeline/checks.py,
+      pipeline/errors.py, pipeline/records.py]
+
   fetch:
     desc: Bring in the demo's files, the official ones or your own
     cmd: python -m stages fetch
-    params: [sources, seed]
+    params: [sources, language, seed]
     deps: [
       data/local,
       stages/fetch.py, pipeline/corpus/download.py, pipeline/corpus/sources.py,
-      pipeline/demo/conceptnet_dump.py, pipeline/demo/dialogues.py, pipeline/demo/english.yaml,
-      pipeline/demo/files.py, pipeline/demo/judge_pairs.py, pipeline/demo/settings.py,
-      pipeline/demo/speakers.py, pipeline/demo/wording.py, pipeline/project/origins.py,
-      pipeline/project/params.py, pipeline/project/stage.py, pipeline/errors.py,
-      pipeline/figures.py, pipeline/records.py]
+      pipeline/demo/chinese.yaml, pipeline/demo/conceptnet_dump.py, pipeline/demo/dialogues.py,
+      pipeline/demo/english.yaml, pipeline/demo/files.py, pipeline/demo/judge_pairs.py,
+      pipeline/demo/settings.py, pipeline/demo/speakers.py, pipeline/demo/wording.py,
+      pipeline/project/origins.py, pipeline/project/params.py, pipeline/project/stage.py,
+      pipeline/errors.py, pipeline/figures.py, pipeline/records.py]
     outs:
       - data/${preset}/raw/corpus
       - data/${preset}/raw/conceptnet
@@ -25,14 +40,12 @@ stages:
     params: [filter]
     deps: [
       "data/${preset}/raw/corpus", exclusions.txt,
-      stages/filter.py, pipeline/corpus/blocks.py, pipeline/corpus/download.py,
-      pipeline/corpus/filtering.py, pipeline/corpus/readers/__init__.py,
-      pipeline/corpus/readers/entry.py, pipeline/corpus/readers/native.py,
-      pipeline/corpus/readers/parlai.py, pipeline/corpus/readers/personal_dialog.py,
-      pipeline/corpus/screening.py, pipeline/corpus/settings.py, pipeline/corpus/sources.py,
-      pipeline/corpus/splits.py, pipeline/demo/settings.py, pipeline/project/origins.py,
-      pipeline/project/params.py, pipeline/project/stage.py, pipeline/errors.py,
-      pipeline/records.py, pipeline/sampling.py, pipeline/tables.py]
+      stages/filter.py, pipeline/corpus/readers, pipeline/corpus/blocks.py,
+      pipeline/corpus/download.py, pipeline/corpus/exclusions.py, pipeline/corpus/filtering.py,
+      pipeline/corpus/limits.py, pipeline/corpus/screening.py, pipeline/corpus/settings.py,
+      pipeline/corpus/sources.py, pipeline/corpus/splits.py, pipeline/demo/settings.py,
+      pipeline/project/origins.py, pipeline/project/params.py, pipeline/project/stage.py,
+      pipeline/errors.py, pipeline/records.py, pipeline/sampling.py, pipeline/tables.py]
     outs:
       - data/${preset}/filtered
 
@@ -68,8 +81,10 @@ stages:
     params: [language, sources]
     deps: [
       "data/${preset}/raw/sources.json", "data/${preset}/filtered", "data/${preset}/labelled",
-      stages/card.py, pipeline/project/params.py, pipeline/project/stage.py, pipeline/errors.py,
-      pipeline/figures.py]
+      stages/card.py, pipeline/corpus/card.py, pipeline/corpus/download.py,
+      pipeline/corpus/settings.py, pipeline/corpus/sources.py, pipeline/corpus/splits.py,
+      pipeline/demo/settings.py, pipeline/project/origins.py, pipeline/project/params.py,
+      pipeline/project/stage.py, pipeline/errors.py, pipeline/figures.py, pipeline/records.py]
     outs:
       - metrics/${preset}/card.json: {cache: false}
 
@@ -115,6 +130,19 @@ stages:
     outs:
       - data/${preset}/negatives/conceptnet.tsv
 
+  pairs:
+    desc: Read the judge's pairs
+    cmd: python -m stages pairs
+    deps: [
+      "data/${preset}/raw/judge",
+      stages/pairs.py, pipeline/corpus/readers, pipeline/corpus/blocks.py,
+      pipeline/corpus/download.py, pipeline/corpus/limits.py, pipeline/corpus/pairs.py,
+      pipeline/corpus/settings.py, pipeline/corpus/sources.py, pipeline/demo/settings.py,
+      pipeline/project/origins.py, pipeline/project/params.py, pipeline/project/stage.py,
+      pipeline/errors.py, pipeline/records.py, pipeline/sampling.py, pipeline/tables.py]
+    outs:
+      - data/${preset}/pairs
+
   persona:
     desc: Train the classifier of whose profile a reply mentions
     cmd: python -m stages persona
@@ -159,14 +187,11 @@ stages:
     cmd: python -m stages judge
     params: [classifiers.judge, seed]
     deps: [
-      "data/${preset}/raw/judge/judge_train",
+      "data/${preset}/pairs/train.parquet",
       stages/judge.py, stages/classifier.py, stages/compute.py, stages/trained.py,
-      pipeline/corpus/readers, pipeline/modeling, pipeline/training,
-      pipeline/classifiers/fitting.py, pipeline/classifiers/inputs.py,
-      pipeline/classifiers/judge.py, pipeline/classifiers/model.py,
-      pipeline/classifiers/settings.py, pipeline/corpus/blocks.py, pipeline/corpus/download.py,
-      pipeline/corpus/pairs.py, pipeline/corpus/sources.py, pipeline/demo/settings.py,
-      pipeline/project/origins.py, pipeline/project/params.py, pipeline/project/provenance.py,
+      pipeline/modeling, pipeline/training, pipeline/classifiers/fitting.py,
+      pipeline/classifiers/inputs.py, pipeline/classifiers/judge.py, pipeline/classifiers/model.py,
+      pipeline/classifiers/settings.py, pipeline/project/params.py, pipeline/project/provenance.py,
       pipeline/project/stage.py, pipeline/checks.py, pipeline/errors.py, pipeline/figures.py,
       pipeline/records.py, pipeline/sampling.py, pipeline/tables.py]
     outs:
@@ -181,13 +206,11 @@ stages:
     params: [classifiers.tests, seed]
     deps: [
       "models/${preset}/persona", "models/${preset}/relevance", "models/${preset}/judge",
-      "data/${preset}/labelled/test.parquet", "data/${preset}/raw/judge/judge_test",
-      stages/classifier_tests.py, stages/compute.py, pipeline/corpus/readers, pipeline/modeling,
-      pipeline/training, pipeline/classifiers/fitting.py, pipeline/classifiers/inputs.py,
+      "data/${preset}/labelled/test.parquet", "data/${preset}/pairs/test.parquet",
+      stages/classifier_tests.py, stages/compute.py, pipeline/modeling, pipeline/training,
+      pipeline/classifiers/fitting.py, pipeline/classifiers/inputs.py,
       pipeline/classifiers/judge.py, pipeline/classifiers/model.py, pipeline/classifiers/persona.py,
       pipeline/classifiers/relevance.py, pipeline/classifiers/settings.py,
-      pipeline/corpus/blocks.py, pipeline/corpus/download.py, pipeline/corpus/pairs.py,
-      pipeline/corpus/sources.py, pipeline/demo/settings.py, pipeline/project/origins.py,
       pipeline/project/params.py, pipeline/project/stage.py, pipeline/checks.py, pipeline/errors.py,
       pipeline/figures.py, pipeline/records.py, pipeline/sampling.py, pipeline/tables.py]
     outs:
@@ -279,6 +302,20 @@ stages:
       pipeline/sets.py, pipeline/tables.py]
     outs:
       - data/${preset}/replies/${key}
+
+  responder:
+    desc: One folder with all that the system needs to reply
+    matrix: *generators
+    cmd: python -m stages responder ${item.system} ${item.seed}
+    params: [decoding, "systems.${item.system}.cmim"]
+    deps: [
+      "models/${preset}/generators/${key}", "models/${preset}/relevance",
+      "data/${preset}/replies/${key}",
+      stages/responder.py, pipeline/decoding/settings.py, pipeline/modeling/settings.py,
+      pipeline/project/params.py, pipeline/project/stage.py, pipeline/checks.py, pipeline/errors.py,
+      pipeline/figures.py, pipeline/responder_folder.py]
+    outs:
+      - models/${preset}/responders/${key}
 
   measure:
     desc: Have the persona classifier and the judge read the replies

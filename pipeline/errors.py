@@ -22,3 +22,7 @@ def reporting_errors() -> Iterator[None]:
         yield
     except (InputError, OSError) as error:
         sys.exit(f"error: {printable(str(error))}")
+    except Exception as error:  # safetensors, tokenizers and SQLite have errors of their own
+        if not re.search("No space left|disk is full", str(error)):
+            raise
+        sys.exit(f"error: the disk is full: {error}")

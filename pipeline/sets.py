@@ -29,11 +29,12 @@ def draw_sets(
         "calibration": gold(dev),
     }
     sets = {name: sample(pool, sizes[name], seed, lambda e: e.id) for name, pool in pools.items()}
-    for name, exchanges in sets.items():
-        if not exchanges:
-            cause = "mentions a profile" if name == "biased" else "is there to draw"
-            raise InputError(f"the {name} set is empty: no held-out reply {cause}")
-    return {name: in_order(exchanges) for name, exchanges in sets.items()}
+    if sizes["biased"] and not sets["biased"]:
+        raise InputError("no test reply mentions a profile; set sets.biased to 0 to do without")
+    for name in ("random", "tuning"):
+        if not sets[name]:
+            raise InputError(f"the {name} set is empty: its split has no reply to score")
+    return {name: in_order(exchanges) for name, exchanges in sets.items() if exchanges}
 
 
 def in_order(exchanges: Iterable[Exchange]) -> list[Exchange]:
@@ -56,4 +57,4 @@ def write_sets(folder: Path, sets: Mapping[str, Sequence[Exchange]]) -> None:
 def read_sets(folder: Path, names: Iterable[str]) -> dict[str, list[Exchange]]:
     members = json.loads((folder / _MEMBERS).read_bytes())
     by_id = {e.id: e for d in read_dialogues(folder / _DIALOGUES) for e in d.exchanges()}
-    return {name: [by_id[member] for member in members[name]] for name in names}
+    return {name: [by_id[member] for member in members[name]] for name in names if name in members}

@@ -59,6 +59,8 @@ REPLIES = versioned_schema(
     contradiction=pa.float64(),
 )
 
+PAIRS = versioned_schema(reply=_TEXT, fact=_TEXT, verdict=_TEXT)
+
 
 def write_records(path: Path, schema: pa.Schema, records: Iterable[Any]) -> None:
     with pq.ParquetWriter(path, schema, compression="zstd") as writer:

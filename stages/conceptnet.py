@@ -1,13 +1,16 @@
 """Remove from the negative sets what ConceptNet finds compatible, and add its antonyms."""
 
 from pipeline.lexicon.negative_sets import apply_conceptnet
-from pipeline.lexicon.negative_table import read_table, write_table
+from pipeline.lexicon.negative_table import build_table, read_table, write_table
 from pipeline.lexicon.settings import ConceptNetSettings
 from pipeline.project.stage import Stage
 from pipeline.records import Language
 
 
 def run(stage: Stage) -> None:
+    if not stage.input("conceptnet.db").stat().st_size:  # the run has no ConceptNet
+        write_table(build_table([]), stage.output("conceptnet.tsv"))
+        return
     table = apply_conceptnet(
         read_table(stage.input("word2vec.tsv")),
         stage.input("conceptnet.db"),

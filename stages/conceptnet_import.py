@@ -7,5 +7,8 @@ from pipeline.records import Language
 
 
 def run(stage: Stage) -> None:
-    source = fetched(stage.input("conceptnet"))["conceptnet"]
-    import_conceptnet(source, stage.setting("language", Language), stage.output("conceptnet.db"))
+    database = stage.output("conceptnet.db")
+    if source := fetched(stage.input("conceptnet")).get("conceptnet"):
+        import_conceptnet(source, stage.setting("language", Language), database)
+    else:
+        database.touch()

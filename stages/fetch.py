@@ -9,28 +9,36 @@ from pipeline.errors import InputError
 from pipeline.figures import write_figures
 from pipeline.project.origins import LOCAL, ROLES, SourceSettings
 from pipeline.project.stage import WORK, Stage
+from pipeline.records import Language
 
 
 def run(stage: Stage) -> None:
     sources = stage.setting("sources", SourceSettings)
+    paths = {}
     if sources.origin == "demo":
-        local = write_demo(sources.demo, stage.setting("seed", int), stage.work)
-    else:
-        local = {role: LOCAL / source.path for role, source in sources.files.items()}
+        seed, language = stage.setting("seed", int), stage.setting("language", Language)
+        paths = write_demo(sources.demo, seed, stage.work, language)
+        if "judge_train" in sources.files:
+            del paths["judge_test"]  # it would test a real judge on the demo's pairs
+    paths |= {role: LOCAL / source.path for role, source in sources.files.items()}
+
     folders = {group: stage.output_folder(group) for group in set(ROLES.values())}
     described = {}
-    for role, path in local.items():
+    for role, path in paths.items():
         target = folders[ROLES[role]] / role / path.name
         target.parent.mkdir()
-        if sources.origin == "official":
+        if sources.origin == "official" and sources.files[role].url:
             fetch_official(sources.files[role], target, WORK / "downloads")
         else:
             _copy(path, target)
         described[role] = describe(target)
+    for folder in folders.values():
+        if not any(folder.iterdir()):  # DVC has no optional outputs
+            (folder / "absent.txt").write_text("sources.files names no such file.\n")
     write_figures(stage.output("sources.json"), {"origin": sources.origin, "files": described})
 
 
 def _copy(path: Path, target: Path) -> None:
     if not path.is_file():
-        raise InputError(f"{path} is missing; `bipersona run --data DIR` links it from your folder")
+        raise InputError(f"{path} is missing: put it there, or link it with `bipersona run --data`")
     shutil.copyfile(path, target)  # never a link: DVC moves its outputs and changes their mode

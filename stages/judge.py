@@ -1,14 +1,16 @@
-"""Train the consistency judge."""
+"""Train the consistency judge, if the run has pairs for it."""
 
 from pipeline.classifiers.judge import judge_lessons
-from pipeline.corpus.pairs import read_pairs
-from pipeline.project.origins import fetched
 from pipeline.project.stage import Stage
+from pipeline.records import JudgedPair
+from pipeline.tables import read_records
 
 from .classifier import settings_of, train_classifier
+from .trained import save_nothing
 
 
 def run(stage: Stage) -> None:
-    settings, seed = settings_of(stage)
-    path = fetched(stage.input("judge_train").parent)["judge_train"]
-    train_classifier(stage, judge_lessons(read_pairs(path, settings.max_examples), settings, seed))
+    if pairs := list(read_records(stage.input("train.parquet"), JudgedPair)):
+        train_classifier(stage, judge_lessons(pairs, *settings_of(stage)))
+    else:
+        save_nothing(stage, "sources.files has no judge_train")

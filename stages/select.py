@@ -16,7 +16,7 @@ def run(stage: Stage) -> None:
     settings = stage.setting("selection", SelectionSettings)
     language = stage.setting("language", Language)
     sets = read_sets(stage.input("sets"), DECODED_SETS)
-    tested = union({name: sets[name] for name in TEST_SETS})
+    tested = union({name: members for name, members in sets.items() if name in TEST_SETS})
     folder = stage.output_folder("replies")
     for name, row in rows(stage).items():
         scored = read_generations(stage.input("scored") / candidates_name(row))

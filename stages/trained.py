@@ -18,3 +18,10 @@ def save_trained(stage: Stage, save: Callable[[Path], None], curve: Curve, run: 
     # The second copy lets the run's provenance be written without its models.
     for path in (folder / "provenance.json", stage.output("provenance")):
         path.write_text(json.dumps(provenance, indent=2) + "\n")
+
+
+def save_nothing(stage: Stage, reason: str) -> None:
+    """DVC has no optional outputs."""
+    (stage.output_folder(stage.name) / "absent.txt").write_text(f"No model: {reason}.\n")
+    stage.output("curves").write_text("step,split,loss\n")
+    stage.output("provenance").write_text("null\n")

@@ -8,7 +8,7 @@ from torch import Tensor
 from ..errors import InputError
 from ..modeling.devices import Worker
 from ..records import VERDICTS, JudgedPair, Profile
-from ..sampling import lottery_number
+from ..sampling import lottery_number, sample
 from .fitting import Lessons, share_right
 from .inputs import Example, encode_pairs
 from .model import Classifier
@@ -18,7 +18,12 @@ _ENTAILED, _CONTRADICTED = VERDICTS.index("entailed"), VERDICTS.index("contradic
 _DEV_SHARE = 0.05
 
 
+def sample_pairs(pairs: Sequence[JudgedPair], count: int, seed: int) -> list[JudgedPair]:
+    return sample(pairs, count, seed, lambda pair: f"{pair.reply}\n{pair.fact}")
+
+
 def judge_lessons(pairs: Sequence[JudgedPair], settings: ClassifierSettings, seed: int) -> Lessons:
+    pairs = sample_pairs(pairs, settings.max_examples, seed)
     # By reply, since one reply is paired with several facts.
     train = [pair for pair in pairs if lottery_number(pair.reply, seed) >= _DEV_SHARE]
     dev = [pair for pair in pairs if lottery_number(pair.reply, seed) < _DEV_SHARE]

@@ -49,7 +49,7 @@ class Classifier(nn.Module):
             batch.tokens,
             self.added["roles"](marks),
             self_attention(batch.route),
-            token_type_ids=((marks == CANDIDATE) & has_types).long()[None],
+            types=((marks == CANDIDATE) & has_types).long(),
         )
         return self.added["head"](span_means(states, batch.candidates)).float()
 

@@ -3,7 +3,7 @@
 import typer
 
 from ..errors import reporting_errors
-from . import running
+from . import chatting, checking, comparing, rating, running, scoring, tracing
 
 app = typer.Typer(
     help="Train and evaluate dialogue models that stay true to both speakers' personas.",
@@ -12,8 +12,19 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 
-for command in (running.use, running.run, running.show):
+for command in (
+    running.init,
+    running.use,
+    running.run,
+    running.show,
+    checking.check,
+    comparing.compare,
+    scoring.score,
+    tracing.trace,
+    chatting.chat,
+):
     app.command()(command)
+app.add_typer(rating.app, name="rate")
 
 
 def main() -> None:

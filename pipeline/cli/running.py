@@ -13,12 +13,21 @@ PresetOrCurrent = Annotated[
     str | None, typer.Argument(help="A preset. Without one, params.yaml stays as it is.")
 ]
 Data = Annotated[
-    Path | None, typer.Option(exists=True, help="Read the files from here, not from the network.")
+    Path | None,
+    typer.Option(exists=True, help="Your own corpus, or a folder with the preset's files."),
 ]
 Systems = Annotated[str, typer.Option(help="Only these systems, with commas between.")]
 Published = Annotated[
     bool, typer.Option("--published", help="Take the settings of the run in metrics/PRESET.")
 ]
+
+
+def init(folder: Annotated[Path, typer.Argument(help="A new or empty folder.")]) -> None:
+    """Start a project of your own, with git and DVC."""
+    from ..project.scaffold import create_project
+
+    create_project(folder)
+    print(f"`bipersona run` in {folder} runs the demo.")
 
 
 def use(
@@ -38,7 +47,7 @@ def run(
     """Write a preset into params.yaml, reproduce it and show the results."""
     from ..project.published import drop_other_generators, publish
 
-    _configure(preset, data, systems, published)
+    _configure(preset, data, systems, published, pin=True)
     drop_other_generators()
     # DVC runs stages on whichever python comes first on PATH.
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", "")])
@@ -71,7 +80,10 @@ def show(
     print(f"Report: {folder / 'report.md'}")
 
 
-def _configure(preset: str | None, data: Path | None, systems: str, published: bool) -> None:
+def _configure(
+    preset: str | None, data: Path | None, systems: str, published: bool, pin: bool = False
+) -> None:
     from ..project import presets
 
-    presets.use(preset, data, systems.replace(",", " ").split(), published)
+    for note in presets.use(preset, data, systems.replace(",", " ").split(), published, pin):
+        print(note, flush=True)

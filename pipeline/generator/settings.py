@@ -57,6 +57,11 @@ class Architecture:
     def profile_count(self) -> int:
         return ("none", "robot", "both").index(self.profiles)
 
+    @property
+    def profiles_needed(self) -> int:
+        """How many of the two speakers must have a profile for this system to make sense."""
+        return 2 if self.attribute_embeddings else self.profile_count
+
     def can_force(self, presence: Presence) -> bool:
         return self.fusion == "presence" and (presence != "user" or self.profiles == "both")
 

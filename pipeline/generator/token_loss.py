@@ -11,7 +11,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from ..modeling.products import product, transposed_product
+from ..modeling.products import product, spare_rows, transposed_product
 from .batches import Replies
 from .settings import Architecture
 
@@ -63,6 +63,9 @@ def reply_losses(
         states, targets = torch.cat([states, context[0]]), torch.cat([targets, context[1]])
         context_weight = architecture.lm_weight / context_tokens
         weights = F.pad(weights, (0, len(states) - own), value=context_weight)
+    if spare := spare_rows(states):  # at a weight of zero
+        states, targets = F.pad(states, (0, 0, 0, spare)), F.pad(targets, (0, spare))
+        weights = F.pad(weights, (0, spare))
     objective, likelihood, unlikelihood = _TokenLoss.apply(
         states,
         output_weight,
@@ -76,7 +79,7 @@ def reply_losses(
     if architecture.unlikelihood_weight:
         terms["unlikelihood"] = unlikelihood.sum() / reply_tokens
     if context:
-        terms["lm"] = likelihood[own:].sum() / context_tokens
+        terms["lm"] = likelihood[own : len(states) - spare].sum() / context_tokens
     return objective, terms
 
 

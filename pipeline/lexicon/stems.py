@@ -3,11 +3,11 @@
 from functools import lru_cache
 
 import simplemma
-from Stemmer import Stemmer
+from nltk.stem.snowball import EnglishStemmer
 
 from ..records import Language
 
-_SNOWBALL = Stemmer("english")
+_SNOWBALL = EnglishStemmer()
 
 
 def lemma(word: str, language: Language) -> str:
@@ -20,4 +20,4 @@ def lemma(word: str, language: Language) -> str:
 @lru_cache(maxsize=1 << 18)
 def stem(word: str, language: Language) -> str:
     """A key that irregular forms share too: "swam", "swims" and "swimming" give "swim"."""
-    return word if language == "zh" else _SNOWBALL.stemWord(lemma(word, language))
+    return word if language == "zh" else _SNOWBALL.stem(lemma(word, language))

@@ -98,3 +98,14 @@ def fused_attention(
         return mix([attend(heads, own), *(attend(remembered, way) for way in into_memory)])
 
     return router
+
+
+def with_spare_rows(router: Router, spare: int) -> Router:
+    """For a row that ends in tokens which only round its length. The router never sees them."""
+
+    def padded(layer: int, heads: Heads) -> Tensor:
+        queries, keys, values = (part[:-spare] for part in heads[:3])
+        output = router(layer, Heads(queries, keys, values, heads.scale))
+        return F.pad(output, (0, 0, 0, 0, 0, spare))
+
+    return padded

@@ -11,12 +11,13 @@ from transformers import PreTrainedConfig, PreTrainedModel
 
 from ..errors import InputError
 from . import gpt1
-from .attention import ROUTED, Heads, Memory, Router
+from .attention import ROUTED, Heads, Memory, Router, with_spare_rows
 from .codec import Codec
-from .origins import GPT1, Kind, Texts, first_position, open_origin, read_config, window
+from .origins import GPT1, Texts, first_position, open_origin, read_config, window
 from .packing import Tokens
-from .products import use_fast_products
-from .settings import SCRATCH, BackboneSettings
+from .products import spare_rows, use_fast_products
+from .scratch import start_attention_as_identity
+from .settings import SCRATCH, BackboneSettings, Kind
 
 
 class Backbone(nn.Module):
@@ -35,7 +36,11 @@ class Backbone(nn.Module):
         cls, settings: BackboneSettings, kind: Kind, texts: Texts, pretrained: bool = True
     ) -> "Backbone":
         config, codec = open_origin(settings, kind, texts)
-        if settings.name == SCRATCH or not pretrained:
+        if settings.name == SCRATCH:
+            backbone = cls.random(config, kind, codec)
+            start_attention_as_identity(backbone.model, kind)
+            return backbone
+        if not pretrained:
             return cls.random(config, kind, codec)
         return cls(_read_weights(settings.name, kind, config, settings.commit), codec)
 
@@ -52,20 +57,28 @@ class Backbone(nn.Module):
         return self.model.get_input_embeddings()(ids)
 
     def forward(
-        self, tokens: Tokens, extra: Tensor | None, router: Router, **inputs: Tensor
+        self, tokens: Tokens, extra: Tensor | None, router: Router, types: Tensor | None = None
     ) -> Tensor:
         """The last hidden states, [tokens, width]. `extra` is added to the word embeddings."""
         embeddings = self.embed(tokens.ids) if extra is None else self.embed(tokens.ids) + extra
+        positions, count = tokens.positions + self._first_position, len(embeddings)
+        if spare := spare_rows(embeddings):
+            embeddings, positions = (
+                F.pad(embeddings, (0, 0, 0, spare)),
+                F.pad(positions, (0, spare)),
+            )
+            types = types if types is None else F.pad(types, (0, spare))
+            router = with_spare_rows(router, spare)
         if self.model_type == GPT1:
-            return gpt1.forward(self.model.base_model, embeddings, tokens.positions, router)
+            return gpt1.forward(self.model.base_model, embeddings, positions, router)[:count]
         output = self.model.base_model(
             inputs_embeds=embeddings[None],
-            position_ids=tokens.positions[None] + self._first_position,
+            position_ids=positions[None],
             use_cache=False,
             router=router,
-            **inputs,
+            **({} if types is None else {"token_type_ids": types[None]}),
         )
-        return output.last_hidden_state.squeeze(0)
+        return output.last_hidden_state.squeeze(0)[:count]
 
     def memory_of(self, states: Tensor) -> Memory:
         """The keys and values that each layer's own projections make of these states."""

@@ -10,7 +10,7 @@ from torch import nn
 
 from ..errors import InputError
 from .codec import Codec
-from .origins import Kind
+from .settings import Kind
 
 FORMAT_VERSION = 1
 _DESCRIPTION, _TOKENIZER, _ADDED_WEIGHTS = "bipersona.json", "tokenizer.json", "added.safetensors"

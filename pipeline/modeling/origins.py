@@ -1,25 +1,24 @@
 """A backbone's configuration and tokenizer, which open quickly and without its weights."""
 
 from collections.abc import Callable, Iterable
-from hashlib import file_digest, sha256
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 import transformers
-from transformers import AutoConfig, PreTrainedConfig
+from transformers import PreTrainedConfig
 from transformers.utils import cached_file
 
 from ..errors import InputError
 from .codec import Codec
-from .settings import SCRATCH, SCRATCH_POSITIONS, BackboneSettings, Shape
+from .digest import folder_digest
+from .scratch import scratch_config
+from .settings import SCRATCH, BackboneSettings, Kind
 
-Kind = Literal["generator", "classifier"]
 Texts = Callable[[], Iterable[str]]
 
 GPT1 = "openai-gpt"
-ROTARY = ("llama", "qwen2", "qwen3")
 _MODEL_TYPES = {
-    "generator": ("gpt2", GPT1, "bert", *ROTARY),
+    "generator": ("gpt2", GPT1, "bert", "llama", "qwen2", "qwen3"),
     "classifier": ("bert", "roberta", "ernie"),
 }
 _FEWEST_TOKENS = 16
@@ -34,9 +33,11 @@ def open_origin(
     """From the hub or a folder; or from scratch, with a tokenizer learnt from the texts."""
     if settings.name == SCRATCH and settings.shape:
         codec = Codec.learn(texts(), settings.shape.vocabulary)
-        return _scratch_config(kind, settings.shape, codec.size), codec
+        return scratch_config(kind, settings.shape, codec.size), codec
     if Path(settings.name).is_dir():
         _require_digest(Path(settings.name), settings.commit)
+    elif not settings.commit:  # a branch can move, and DVC would not notice
+        raise InputError(f"{settings.name} needs its commit in the params; `bipersona run` adds it")
     try:
         config = read_config(settings.name, kind, settings.commit)
         return config, _read_codec(settings.name, config, settings.commit)
@@ -70,16 +71,6 @@ def window(config: PreTrainedConfig) -> int:
     return config.max_position_embeddings - first_position(config)
 
 
-def folder_digest(folder: Path) -> str:
-    """Stands for a commit, so that the params change whenever the folder does."""
-    digest = sha256()
-    for path in sorted(folder.glob("[!.]*")):
-        if path.is_file():
-            with path.open("rb") as file:
-                digest.update(path.name.encode() + file_digest(file, "sha256").digest())
-    return digest.hexdigest()[:40]
-
-
 def _require_digest(folder: Path, stated: str | None) -> None:
     if (digest := folder_digest(folder)) != stated:
         raise InputError(f"the files in {folder} have the digest {digest}; set that as its commit")
@@ -100,21 +91,3 @@ def _read_codec(name: str, config: PreTrainedConfig, commit: str | None) -> Code
     if has_word_list and not any(token.startswith("##") for token in vocabulary):
         tokenizer.model.continuing_subword_prefix = ""  # or each Latin word would be unknown
     return Codec(tokenizer)
-
-
-def _scratch_config(kind: Kind, shape: Shape, vocabulary: int) -> PreTrainedConfig:
-    size: dict[str, Any] = {
-        "vocab_size": vocabulary,
-        "hidden_size": shape.width,
-        "num_hidden_layers": shape.layers,
-        "num_attention_heads": shape.heads,
-        "max_position_embeddings": SCRATCH_POSITIONS,
-        "initializer_range": (3 * shape.width) ** -0.5,  # the usual 0.02 suits a width of 768
-    }
-    if kind == "classifier":
-        return AutoConfig.for_model(
-            "bert", **size, intermediate_size=4 * shape.width, pad_token_id=None
-        )
-    return AutoConfig.for_model(
-        "gpt2", **size, activation_function="relu", bos_token_id=None, eos_token_id=None
-    )

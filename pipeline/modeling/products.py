@@ -1,5 +1,6 @@
 """Matrix products through oneDNN, which on a CPU can be twice as fast as torch's default."""
 
+import os
 import platform
 from typing import Any
 
@@ -9,6 +10,12 @@ from torch import Tensor, nn
 from transformers.pytorch_utils import Conv1D
 
 _HAS_ONEDNN = torch.backends.mkldnn.is_available() and platform.machine() in ("x86_64", "AMD64")
+_COMPILE_COST = 2_400_000  # as rows times the square of the width
+
+# Each cached kernel splits a free block of the heap: at the default of 1024, training distilgpt2
+# grows past 10 GiB.
+for _cache in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+    os.environ.setdefault(_cache, "128")
 
 
 def _suits_onednn(inputs: Tensor) -> bool:
@@ -18,6 +25,17 @@ def _suits_onednn(inputs: Tensor) -> bool:
         and inputs.dtype == torch.float32
         and not torch.is_autocast_enabled("cpu")
     )
+
+
+def spare_rows(inputs: Tensor) -> int:
+    """How many rows to add to [rows, width], so that its products have a shape seen before.
+
+    oneDNN compiles a kernel for each new shape, which for a narrow model takes longer than the
+    product itself. A wide model gets next to no padding.
+    """
+    rows, width = inputs.shape
+    grain = min(rows // 8, _COMPILE_COST // width**2) if _suits_onednn(inputs) else 0
+    return -rows % (1 << grain.bit_length() - 1) if grain else 0
 
 
 def product(inputs: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:

@@ -2,13 +2,14 @@
 
 import re
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Literal
 
 from ..checks import require_positive
 
 SCRATCH = "scratch"
 SCRATCH_POSITIONS = 512
+SCRATCH_TYPES = {"generator": "llama", "classifier": "bert"}
+Kind = Literal["generator", "classifier"]
 Precision = Literal["auto", "float32", "bfloat16"]
 
 
@@ -23,8 +24,8 @@ class Shape:
 
     def __post_init__(self) -> None:
         require_positive(self, "layers", "width", "heads", "vocabulary")
-        if self.width % self.heads:
-            raise ValueError(f"heads ({self.heads}) must divide width ({self.width})")
+        if self.width % (2 * self.heads):  # rotary positions turn pairs of numbers
+            raise ValueError(f"width ({self.width}) must be a multiple of twice heads")
 
 
 @dataclass(frozen=True)
@@ -37,9 +38,8 @@ class BackboneSettings:
         if self.name == SCRATCH:
             if self.shape is None:
                 raise ValueError(f"shape is needed when name is {SCRATCH}")
-        elif not Path(self.name).is_dir() and not re.fullmatch("[0-9a-f]{40}", self.commit or ""):
-            # A branch can move, and DVC would not notice.
-            raise ValueError(f"{self.name} is no folder, so commit must be its 40-digit hub commit")
+        elif self.commit and not re.fullmatch("[0-9a-f]{40}", self.commit):
+            raise ValueError(f"commit must be 40 hex digits or null, not {self.commit}")
 
 
 @dataclass(frozen=True)

@@ -15,18 +15,18 @@ ROLES = {
     "dev": "corpus",
     "test": "corpus",
     "test_biased": "corpus",
+    "profiles": "corpus",
     "conceptnet": "conceptnet",
     "judge_train": "judge",
     "judge_test": "judge",
 }
-_REQUIRED = ("train", "conceptnet", "judge_train", "judge_test")
 
 
 @dataclass(frozen=True)
 class SourceSettings:
     origin: Literal["demo", "official", "local"]
     demo: DemoSettings
-    files: dict[str, Source]
+    files: dict[str, Source]  # under origin demo, local files that replace its own
 
     def __post_init__(self) -> None:
         for role, source in self.files.items():
@@ -34,8 +34,8 @@ class SourceSettings:
                 raise ValueError(f"files.{role} is not one of {', '.join(ROLES)}")
             if Path(source.path).is_absolute() or ".." in Path(source.path).parts:
                 raise ValueError(f"files.{role}.path must lie inside the data folder")
-        if self.origin != "demo" and (missing := set(_REQUIRED) - set(self.files)):
-            raise ValueError(f"files must name {', '.join(sorted(missing))}")
+        if self.origin != "demo" and "train" not in self.files:
+            raise ValueError("files must name a train file; `--data PATH` does it for your own")
 
 
 def fetched(folder: Path) -> dict[str, Path]:

@@ -48,12 +48,21 @@ def setting(params: Any, key: str, kind: Any) -> Any:
     value = look_up(params, key)
     _refuse_unknown_keys(value, kind, key)
     try:
-        return msgspec.convert(value, kind)
+        return msgspec.convert(_plain(value), kind)
     except msgspec.ValidationError as error:
         cause, _, place = str(error).partition(" - at `$")
         cause = re.sub(r"^Object missing required field `(.*)`", r"\1 is missing", cause)
         cause = cause.replace("Invalid enum value", "unknown value")
         raise InputError(f"{PARAMS}: {key}{place.rstrip('`')}: {cause}") from None
+
+
+def _plain(value: Any) -> Any:
+    """ruamel.yaml keeps comments and spellings in subclasses of its own, which msgspec refuses."""
+    if isinstance(value, dict):
+        return {key: _plain(part) for key, part in value.items()}
+    if isinstance(value, list):
+        return list(map(_plain, value))
+    return next((kind(value) for kind in (bool, int, float, str) if isinstance(value, kind)), value)
 
 
 def suggestion(word: object, known: Iterable[object]) -> str:

@@ -9,8 +9,10 @@ from typing import Any
 from ruamel.yaml import YAML
 
 from ..errors import InputError
-from .origins import LOCAL, SourceSettings
+from .local_data import OWN_PRESETS, fit_to_own_data, link_files, own_preset
+from .origins import SourceSettings
 from .params import PARAMS, read_yaml, setting, suggestion
+from .pins import pin_backbones
 from .published import published_params, restore_lock
 from .schema import check_params
 from .stage import WORK
@@ -24,14 +26,20 @@ def preset_names() -> list[str]:
     return sorted(path.stem for path in _FOLDER.glob("*.yaml"))
 
 
+def default_params_file() -> Path:
+    return _FOLDER / f"{_DEFAULT}.yaml"
+
+
 def preset_params(name: str) -> Any:
     if name not in preset_names():
         hint = suggestion(name, preset_names()) or f"; the presets are {', '.join(preset_names())}"
         raise InputError(f"there is no preset {name}{hint}")
-    # Always from the default, so that no value leaks from the preset before.
-    params = read_yaml(_FOLDER / f"{_DEFAULT}.yaml", keep_comments=True)
-    if name != _DEFAULT:
-        overlay(params, read_yaml(_FOLDER / f"{name}.yaml", keep_comments=True))
+    changes = read_yaml(_FOLDER / f"{name}.yaml", keep_comments=True)
+    if name == _DEFAULT:
+        return changes
+    # Never from params.yaml, so that no value leaks from the preset before.
+    params = preset_params(changes.pop("based_on", _DEFAULT))
+    overlay(params, changes)
     return params
 
 
@@ -48,34 +56,56 @@ def use(
     data: Path | None = None,
     systems: Sequence[str] = (),
     published: bool = False,
-) -> None:
-    """Write the preset, or keep the present settings, and apply the options. All or nothing."""
-    current = read_yaml(PARAMS, keep_comments=True)
-    leaves = current.get("preset")
+    pin: bool = False,
+) -> list[str]:
+    """Write the preset, or keep the present settings, and apply the options. Returns notes."""
+    params = read_yaml(PARAMS, keep_comments=True)
+    before = params.get("preset")
+    if data and not preset and before == _DEFAULT:
+        preset = own_preset(data)
     if published:
-        params = published_params(preset or leaves)
+        params = published_params(preset or before)
+    elif preset:
+        params = preset_params(preset)
     else:
-        params = preset_params(preset) if preset else current
+        check_params(params)
     if systems:
         _choose_systems(params, systems)
-    if data:
-        if params["sources"]["origin"] == "demo":
-            raise InputError(f"preset {params['preset']} writes its own corpus and takes no --data")
+    notes = _take_data(params, data) if data else []
+    check_params(params)
+    if pin:
+        pin_backbones(params)
+    sources = setting(params, "sources", SourceSettings)
+    if data or (preset and not published):
+        link_files(sources, data and (data if data.is_dir() else data.parent))
+    write_params(params)
+    if published or params["preset"] != before:
+        restore_lock(params["preset"])
+    return notes
+
+
+def _take_data(params: Any, data: Path) -> list[str]:
+    if params["preset"] in OWN_PRESETS.values():
+        return fit_to_own_data(params, data)
+    if not params["sources"]["files"] or not data.is_dir():
+        wanted = "a folder as" if params["sources"]["files"] else "no"
+        raise InputError(
+            f"preset {params['preset']} takes {wanted} --data; the preset own takes a file"
+        )
+    if params["sources"]["origin"] == "official":
         params["sources"]["origin"] = "local"
+    return []
+
+
+def write_params(params: Any) -> None:
+    """Whole or not at all, keeping the file that it replaces."""
     text = _dump(params)
-    plain = YAML(typ="safe").load(text)
-    check_params(plain)
-    sources = setting(plain, "sources", SourceSettings)
-    if data or sources.origin != "local":
-        _link_files(sources, data)
-    if text != PARAMS.read_text("utf-8-sig"):
+    if text != _dump(read_yaml(PARAMS, keep_comments=True)):
         WORK.mkdir(exist_ok=True)
         shutil.copyfile(PARAMS, PREVIOUS_PARAMS)
         partial = WORK / PARAMS.name
         partial.write_text(text, "utf-8", newline="\n")
         partial.replace(PARAMS)
-    if published or params["preset"] != leaves:
-        restore_lock(params["preset"])
 
 
 def _dump(params: Any) -> str:
@@ -101,22 +131,3 @@ def _choose_systems(params: Any, names: Sequence[str]) -> None:
             hint = suggestion(name, owners) or f"; the systems are {', '.join(owners)}"
             raise InputError(f"there is no system {name}{hint}")
     params["run"]["systems"][:] = dict.fromkeys(owners[name] for name in names)
-
-
-def _link_files(sources: SourceSettings, data: Path | None) -> None:
-    """Leave in `data/local` links to just the files that these settings read."""
-    links = {}
-    for role, source in sources.files.items() if data else ():
-        assert data
-        if not (data / source.path).is_file():
-            raise InputError(f"{data / source.path} is missing (sources.files.{role}.path)")
-        links[LOCAL / source.path] = (data / source.path).resolve()
-    for link in [path for path in LOCAL.rglob("*") if path.is_symlink()]:
-        link.unlink()
-    for link, target in links.items():
-        if link.resolve() == target:  # the user keeps the file itself here
-            continue
-        if link.exists():
-            raise InputError(f"{link} is a file of yours, where --data needs a link; move it")
-        link.parent.mkdir(parents=True, exist_ok=True)
-        link.symlink_to(target)

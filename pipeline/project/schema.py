@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..classifiers.settings import ClassifierSettings, ClassifierTests
-from ..corpus.settings import FilterSettings
+from ..corpus.settings import SIDES, FilterSettings
 from ..decoding.settings import DecodingSettings
 from ..errors import InputError
 from ..evaluation.settings import MetricSettings, SelectionSettings, SetSettings
@@ -20,7 +20,7 @@ from .systems import RunSettings, System, require_name
 
 @dataclass(frozen=True)
 class _Classifiers:
-    persona: ClassifierSettings
+    persona: ClassifierSettings | None
     relevance: ClassifierSettings
     judge: ClassifierSettings
     tests: ClassifierTests
@@ -56,6 +56,7 @@ def check_params(params: Any) -> None:
             raise InputError(
                 f"{PARAMS}: run.systems: {name} is not a row of systems{suggestion(name, systems)}"
             )
+        _require_data_for(name, params, sections)
     variants = [variant for system in systems.values() for variant in system.variants]
     for name in (sections["preset"], *systems, *variants):
         try:
@@ -76,3 +77,17 @@ def check_params(params: Any) -> None:
             raise InputError(
                 f"{PARAMS}: systems.{name}: negatives and model.unlikelihood_weight go together"
             )
+
+
+def _require_data_for(system: str, params: Any, sections: dict[str, Any]) -> None:
+    needed = setting(params, f"systems.{system}.model", Architecture).profiles_needed
+    if needed > SIDES.index(sides := sections["filter"].profiles):
+        raise InputError(
+            f"{PARAMS}: run.systems: {system} needs the profiles of {SIDES[needed]}, "
+            f"and filter.profiles is {sides}"
+        )
+    has_conceptnet = (
+        sections["sources"].origin == "demo" or "conceptnet" in sections["sources"].files
+    )
+    if sections["systems"][system].negatives == "conceptnet" and not has_conceptnet:
+        raise InputError(f"{PARAMS}: run.systems: {system} needs sources.files.conceptnet")

@@ -37,7 +37,7 @@ def train(model: Any, examples: Sequence[Any], dev_examples: Sequence[Any], run:
     """Train a model (see `Stepper`), and leave it with the weights of its lowest dev loss."""
     settings, worker = run.settings, run.worker
     stepper = Stepper(model, settings, worker)
-    checkpoints = Checkpoints(run.folder, model, stepper.optimizer)
+    checkpoints = Checkpoints(run.folder, model, stepper.optimizers)
     progress = checkpoints.resume()
     steps = _shuffled_steps(len(examples), settings, run.seed)
     evaluated = _spread(settings.evaluations, len(steps))

@@ -13,6 +13,7 @@ class TrainingSettings:
     batch_size: int  # examples in a step, over all processes
     learning_rate: float  # at the end of the warm-up
     warmup_steps: int
+    optimizer: Literal["adamw", "muon"] = "adamw"
     schedule: Literal["linear", "noam"] = "linear"
     micro_batch_size: int = 64  # examples in one pass of one process; bounds memory
     weight_decay: float = 0.01

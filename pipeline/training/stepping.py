@@ -7,6 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from ..modeling.devices import Worker
+from .optimizers import build_optimizers
 from .settings import TrainingSettings
 
 _COUNTS = 3  # the most denominators that a model's losses have
@@ -47,11 +48,7 @@ class Stepper:
             if isinstance(module, nn.Dropout):
                 module.p = settings.dropout
         self.parameters: list[Tensor] = list(model.parameters())
-        groups: list[dict[str, Any]] = [
-            {"params": [p for p in self.parameters if p.ndim > 1]},
-            {"params": [p for p in self.parameters if p.ndim <= 1], "weight_decay": 0.0},
-        ]
-        self.optimizer = torch.optim.AdamW(groups, weight_decay=settings.weight_decay, fused=True)
+        self.optimizers = build_optimizers(model, settings)
 
     def step(self, batches: Sequence[Any], rate: float) -> dict[str, Tensor]:
         """This worker's part of each loss term. They stay on the device, so nothing waits."""
@@ -60,10 +57,11 @@ class Stepper:
         if self.worker.count > 1:
             self._sum_gradients()
         nn.utils.clip_grad_norm_(self.parameters, self.settings.clip_norm, foreach=True)
-        for group in self.optimizer.param_groups:
-            group["lr"] = rate
-        self.optimizer.step()
-        self.optimizer.zero_grad()
+        for optimizer in self.optimizers:
+            for group in optimizer.param_groups:
+                group["lr"] = rate
+            optimizer.step()
+            optimizer.zero_grad()
         return terms
 
     @torch.no_grad()

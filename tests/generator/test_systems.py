@@ -12,7 +12,7 @@ from pipeline.generator.fine_tuning import start_generator
 from pipeline.generator.fusion import fuse, output_weights, presence_log_probs
 from pipeline.generator.settings import GeneratorSettings, Lengths
 from pipeline.lexicon.token_vectors import learn_token_vectors
-from pipeline.modeling.origins import folder_digest
+from pipeline.modeling.digest import folder_digest
 from pipeline.modeling.settings import BackboneSettings
 from pipeline.records import Profile
 from pipeline.training.settings import TrainingSettings
@@ -33,7 +33,7 @@ SEES = {
     **dict.fromkeys(["s2s", "transformer", "ttransfo", "lconv"], HISTORY),
     **dict.fromkeys(["ttransfo_p", "lconv_p", "mle", "mle_ul", "mle_ul_cn"], ROBOT),
     "pwdwp": ROBOT | {"user's attributes"},  # through embeddings; the city needs attention
-    **dict.fromkeys([row for row in ROWS if row.startswith("bpdg")], set(CHANGES)),
+    **{row: set(CHANGES) for row in ROWS if row.startswith("bpdg")},
 }
 
 

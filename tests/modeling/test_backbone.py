@@ -9,7 +9,7 @@ from pytest import approx
 from pipeline.errors import InputError
 from pipeline.modeling.attention import self_attention
 from pipeline.modeling.backbone import Backbone
-from pipeline.modeling.origins import folder_digest
+from pipeline.modeling.digest import folder_digest
 from pipeline.modeling.packing import Row, causal_route
 from pipeline.modeling.settings import BackboneSettings
 from tests import models

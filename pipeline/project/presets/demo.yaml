@@ -21,42 +21,45 @@ sources:
 
 filter:
   required: [gender, area, interests]
+  profiles: both
   max_train_dialogues: null
   dev_share: 0.05
   test_share: 0.05
+  skip_broken: false
+  columns: {}
 
 label:
   sentence_threshold: 4.0
 
 sets: {random: 300, biased: 300, tuning: 150, calibration: 1000}  # replies in each
 
-word2vec: {neighbours: 5, min_similarity: 0.5, dimensions: 64, window: 2, min_count: 5, epochs: 20}
+word2vec: {neighbours: 5, min_similarity: 0.55, dimensions: 64, window: 2, min_count: 5, epochs: 20}
 
 conceptnet: {min_antonym_weight: 1.0}
 
 classifiers:
   persona:
     backbone: {name: scratch, commit: null, shape: {layers: 2, width: 64, heads: 4, vocabulary: 1200}}
-    training: {epochs: 2, batch_size: 32, learning_rate: 0.003, warmup_steps: 20}
+    training: {epochs: 1, batch_size: 32, learning_rate: 0.004, warmup_steps: 20, optimizer: muon}
     max_examples: 10000
     folds: 0
   relevance:
-    backbone: {name: scratch, commit: null, shape: {layers: 2, width: 64, heads: 4, vocabulary: 1200}}
-    training: {epochs: 1, batch_size: 16, learning_rate: 0.003, warmup_steps: 30}
+    backbone: {name: scratch, commit: null, shape: {layers: 1, width: 64, heads: 2, vocabulary: 1200}}
+    training: {epochs: 1, batch_size: 32, learning_rate: 0.006, warmup_steps: 30, optimizer: muon}
     max_examples: 12000
     folds: 0
   judge:
     backbone: {name: scratch, commit: null, shape: {layers: 2, width: 64, heads: 4, vocabulary: 1200}}
-    training: {epochs: 5, batch_size: 32, learning_rate: 0.002, warmup_steps: 50}
+    training: {epochs: 5, batch_size: 32, learning_rate: 0.004, warmup_steps: 50, optimizer: muon}
     max_examples: 10000
     folds: 0
   tests: {persona: 1000, relevance: 300, judge: 2000}
 
 generator:  # the same for every system
-  backbone: {name: scratch, commit: null, shape: {layers: 2, width: 96, heads: 4, vocabulary: 1200}}
+  backbone: {name: scratch, commit: null, shape: {layers: 2, width: 96, heads: 3, vocabulary: 1200}}
   memory: layer
   lengths: {profile: 48, turn: 32, context: 192}
-  training: {epochs: 3, batch_size: 16, learning_rate: 0.003, warmup_steps: 40, schedule: linear}
+  training: {epochs: 2, batch_size: 12, learning_rate: 0.006, warmup_steps: 20, optimizer: muon, schedule: linear}
 
 systems:
   bpdg:  # paper 1

@@ -1,0 +1,85 @@
+"""`--data`: the user's own files, linked into the project and fitted into the settings."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from ..corpus.settings import SIDES, FilterSettings
+from ..corpus.survey import survey
+from ..errors import InputError
+from ..generator.settings import Architecture
+from .origins import LOCAL, ROLES, SourceSettings
+from .params import setting
+
+OWN_PRESETS = {"en": "own", "zh": "own-zh"}
+_SURVEYED = 2000  # dialogues
+
+
+def link_files(sources: SourceSettings, folder: Path | None) -> None:
+    """Leave in `data/local` links to just the files that these settings read from the folder."""
+    links = {}
+    if folder:
+        for role, source in sources.files.items():
+            if not (folder / source.path).is_file():
+                raise InputError(f"{folder / source.path} is missing (sources.files.{role}.path)")
+            links[LOCAL / source.path] = (folder / source.path).resolve()
+    for link, target in links.items():
+        if link.exists() and not link.is_symlink() and link.resolve() != target:
+            raise InputError(f"{link} is a file of yours, where --data needs a link; move it")
+    for link in [path for path in LOCAL.rglob("*") if path.is_symlink()]:
+        link.unlink()
+    for link, target in links.items():
+        if not link.exists():  # or else the user keeps the file itself here
+            link.parent.mkdir(parents=True, exist_ok=True)
+            link.symlink_to(target)
+
+
+def own_files(data: Path) -> dict[str, Path]:
+    """One file is the whole corpus. In a folder, each file is named for its role: `train.csv`."""
+    if data.is_file():
+        return {"train": data}
+    files: dict[str, Path] = {}
+    for path in sorted(data.iterdir()):
+        if (role := path.name.lower().partition(".")[0]) in ROLES and path.is_file():
+            if role in files:
+                raise InputError(f"{files[role]} and {path.name} are both named {role}; keep one")
+            files[role] = path
+    if "train" not in files:
+        raise InputError(f"{data} has no file named train, such as train.jsonl; or name one file")
+    return files
+
+
+def fit_to_own_data(params: Any, data: Path) -> list[str]:
+    """Name the files in the settings, and drop what their corpus cannot train. Says what went."""
+    files = own_files(data)
+    params["sources"]["files"] = {role: {"path": path.name} for role, path in files.items()}
+    settings = replace(setting(params, "filter", FilterSettings), max_train_dialogues=_SURVEYED)
+    found = survey(files["train"], settings, files.get("profiles"))
+    if (language := "zh" if found.is_chinese else "en") != params["language"]:
+        raise InputError(
+            f"{files['train']} is {'mostly' if found.is_chinese else 'not'} Chinese; "
+            f"use the preset {OWN_PRESETS[language]}"
+        )
+    params["filter"]["profiles"], notes = found.sides, []
+    for name in list(params["run"]["systems"]):
+        architecture = setting(params, f"systems.{name}.model", Architecture)
+        if architecture.profiles_needed > SIDES.index(found.sides):
+            needs = "both speakers' profiles" if architecture.profiles_needed == 2 else "a profile"
+            notes.append(f"{name} is left out: it needs {needs}, which this corpus lacks.")
+            params["run"]["systems"].remove(name)
+    if not params["run"]["systems"]:
+        raise InputError(" ".join(notes))
+    if found.sides == "none":
+        params["classifiers"]["persona"], params["sets"]["biased"] = None, 0
+        notes.append("Without profiles there is no biased set and no bpacc.")
+    if "judge_train" not in files:
+        notes.append("Without a judge_train file there is no entailed and no contradicted.")
+    return notes
+
+
+def own_preset(data: Path) -> str:
+    files = own_files(data)
+    found = survey(
+        files["train"], FilterSettings(max_train_dialogues=_SURVEYED), files.get("profiles")
+    )
+    return OWN_PRESETS["zh" if found.is_chinese else "en"]

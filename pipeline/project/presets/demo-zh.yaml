@@ -1,0 +1,3 @@
+# The demo in Chinese.
+preset: demo-zh
+language: zh

@@ -1,0 +1,38 @@
+# Your own English dialogues: `bipersona run own --data PATH`, which fills in the files.
+preset: own
+
+run:
+  systems: [bpdg, mle, mle_ul, ttransfo]
+
+sources:
+  origin: local
+  files: {train: {path: train.jsonl}}
+
+filter:
+  required: []
+  dev_share: 0.1
+  test_share: 0.1
+
+word2vec: {epochs: 30}
+
+classifiers:
+  persona:
+    backbone: {name: sentence-transformers/all-MiniLM-L6-v2, commit: 1110a243fdf4706b3f48f1d95db1a4f5529b4d41, shape: null}
+    training: {epochs: 2, batch_size: 8, learning_rate: 0.0001, warmup_steps: 20, optimizer: adamw}
+  relevance:
+    backbone: {name: sentence-transformers/all-MiniLM-L6-v2, commit: 1110a243fdf4706b3f48f1d95db1a4f5529b4d41, shape: null}
+    training: {epochs: 1, batch_size: 8, learning_rate: 0.0001, warmup_steps: 20, optimizer: adamw}
+    max_examples: 2000
+  judge:
+    backbone: {name: cross-encoder/nli-MiniLM2-L6-H768, commit: b95119ce93d3e065de6214e38cd4a97b0f2f2c6d, shape: null}
+    training: {epochs: 1, batch_size: 32, learning_rate: 0.00005, warmup_steps: 20, optimizer: adamw}
+
+generator:
+  backbone: {name: distilbert/distilgpt2, commit: 2290a62682d06624634c1f46a6ad5be0f47f38aa, shape: null}
+  lengths: {profile: 96, turn: 64, context: 384}
+  training: {epochs: 1, batch_size: 2, learning_rate: 0.0002, warmup_steps: 15, optimizer: adamw, evaluations: 2}
+
+decoding:
+  max_tokens: 24
+  no_repeat_ngram: 3
+  batch_size: 16

@@ -1,0 +1,43 @@
+"""A new project: the package's own code and DAG, copied unchanged into git and DVC."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from ..errors import InputError
+from .presets import default_params_file
+
+_PACKAGE = Path(__file__).resolve().parents[1]
+# A wheel carries these inside the package; in a checkout they lie beside it.
+_TOP = _PACKAGE / "template" if (_PACKAGE / "template").is_dir() else _PACKAGE.parent
+_FILES = (
+    "dvc.yaml",
+    ".dvcignore",
+    ".gitattributes",
+    ".gitignore",
+    "data/local/README.md",
+    "exclusions.txt",
+)
+
+
+def create_project(folder: Path) -> None:
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise InputError(f"{folder} is not empty; name a new folder")
+    if not shutil.which("git"):
+        raise InputError("a project needs git, which is not on PATH")
+    skipped = shutil.ignore_patterns("__pycache__", "template")
+    shutil.copytree(_PACKAGE, folder / "pipeline", ignore=skipped)
+    shutil.copytree(_TOP / "stages", folder / "stages", ignore=skipped)
+    shutil.copyfile(default_params_file(), folder / "params.yaml")
+    dvc = [sys.executable, "-m", "dvc"]
+    for command in (
+        ["git", "init", "--quiet", "--initial-branch=main"],
+        [*dvc, "init", "--quiet"],
+        [*dvc, "config", "core.analytics", "false"],
+    ):
+        subprocess.run(command, cwd=folder, check=True, env={**os.environ, "DVC_NO_ANALYTICS": "1"})
+    for name in _FILES:
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(_TOP / name, folder / name)

@@ -1,0 +1,24 @@
+"""A responder's folder: a generator's, plus all else that the pipeline picks its replies with."""
+
+import json
+import shutil
+from pathlib import Path
+from typing import Any
+
+FORMAT_VERSION = 1
+SETTINGS, RELEVANCE = "responder.json", "relevance"
+
+
+def write_responder(
+    folder: Path,
+    generator: Path,
+    relevance: Path | None,
+    decoding: dict[str, Any],
+    rule: dict[str, float],
+) -> None:
+    shutil.copytree(generator, folder, copy_function=shutil.copyfile)
+    if relevance:
+        shutil.copytree(relevance, folder / RELEVANCE, copy_function=shutil.copyfile)
+    settings = {"cmim": bool(relevance), "decoding": decoding, "rule": rule}
+    text = json.dumps({"format": FORMAT_VERSION, **settings}, indent=2)
+    (folder / SETTINGS).write_text(text + "\n")

@@ -1,0 +1,40 @@
+"""Refuse a bad setting or backbone now, and not after an hour of training."""
+
+from pipeline.classifiers.settings import ClassifierSettings
+from pipeline.decoding.settings import DecodingSettings
+from pipeline.generator.fit_checks import require_fit
+from pipeline.generator.settings import Architecture, GeneratorSettings
+from pipeline.modeling.settings import (
+    SCRATCH,
+    SCRATCH_POSITIONS,
+    SCRATCH_TYPES,
+    BackboneSettings,
+    Kind,
+)
+from pipeline.project.schema import check_params
+from pipeline.project.stage import Stage
+from pipeline.project.systems import RunSettings
+
+
+def run(stage: Stage) -> None:
+    check_params(stage.params)
+    for name in ("persona", "relevance", "judge"):
+        if classifier := stage.setting(f"classifiers.{name}", ClassifierSettings | None):
+            classifier.lengths.require_window(_open(classifier.backbone, "classifier")[1])
+    generator = stage.setting("generator", GeneratorSettings)
+    model_type, window = _open(generator.backbone, "generator")
+    reply_tokens = stage.setting("decoding", DecodingSettings).max_tokens
+    for name in stage.setting("run", RunSettings).systems:
+        row = stage.setting(f"systems.{name}.model", Architecture)
+        require_fit(model_type, window, row, generator.lengths, generator.memory, reply_tokens)
+
+
+def _open(backbone: BackboneSettings, kind: Kind) -> tuple[str, int]:
+    if backbone.name == SCRATCH:
+        return SCRATCH_TYPES[kind], SCRATCH_POSITIONS
+    from pipeline.modeling.origins import open_origin, window  # only now, for its seconds
+
+    config, codec = open_origin(backbone, kind, list)
+    if kind == "generator":
+        codec.turn_boundary()
+    return config.model_type, window(config)
