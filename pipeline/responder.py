@@ -6,16 +6,15 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import msgspec
-import torch
 
 from .classifiers.model import Classifier
 from .classifiers.relevance import score_candidates
 from .corpus.readers.cleaning import GivenProfile, clean_profile, collapse_spaces
-from .decoding.candidates import generate, gold_log_probs, pack_exchanges
+from .decoding.decoder import Decoder
 from .decoding.settings import DecodingSettings
 from .errors import InputError
 from .evaluation.selection import Rule
-from .generator.folder import Generator, load_generator
+from .generator.folder import load_generator
 from .modeling.devices import Worker
 from .records import PRESENCES, Candidate, Dialogue, Exchange, Presence, Profile, Turn
 from .responder_folder import FORMAT_VERSION, RELEVANCE, SETTINGS
@@ -36,16 +35,8 @@ class Answer(NamedTuple):
 
 
 class Responder:
-    def __init__(
-        self,
-        generator: Generator,
-        relevance: Classifier | None,
-        decoding: DecodingSettings,
-        rule: Rule,
-        worker: Worker,
-    ) -> None:
-        self.generator, self.relevance = generator.to(worker.device), relevance
-        self.decoding, self.rule, self._worker = decoding, rule, worker
+    def __init__(self, decoder: Decoder, relevance: Classifier | None, rule: Rule) -> None:
+        self._decoder, self._relevance, self._rule = decoder, relevance, rule
 
     @classmethod
     def load(cls, folder: str | Path, device: str = "auto") -> "Responder":
@@ -64,7 +55,7 @@ class Responder:
             )
         relevance = Classifier.load(folder / RELEVANCE) if settings["cmim"] else None
         decoding, rule = DecodingSettings(**settings["decoding"]), Rule(**settings["rule"])
-        return cls(load_generator(folder), relevance, decoding, rule, Worker.start(device))
+        return cls(Decoder(load_generator(folder), decoding, Worker.start(device)), relevance, rule)
 
     def reply(
         self,
@@ -89,13 +80,13 @@ class Responder:
         if force not in (None, *PRESENCES):
             raise InputError(f"force must be one of {', '.join(PRESENCES)}, not {force!r}")
         exchanges = [_exchange(user, robot, history, "")]
-        generations = generate(self.generator, exchanges, self.decoding, self._worker, force)
-        if self.relevance:
-            generations = score_candidates(self.relevance, exchanges, generations, self._worker)
-        scored = [(self.rule.score(each), each) for each in generations[0].candidates]
+        generations = self._decoder.generate(exchanges, force)
+        if self._relevance:
+            worker = self._decoder.worker
+            generations = score_candidates(self._relevance, exchanges, generations, worker)
+        scored = [(self._rule.score(each), each) for each in generations[0].candidates]
         return Answer(sorted(scored, key=lambda pair: -pair[0]), generations[0].presence_weights)
 
-    @torch.inference_mode()
     def log_probs(
         self,
         *,
@@ -109,18 +100,13 @@ class Responder:
             _exchange(user, robot, history, reply, name=str(index))
             for index, reply in enumerate(_texts(replies, "replies"))
         ]
-        limit = self.generator.inputs.lengths.turn
-        for ids in self.generator.inputs.codec.encode([e.reply.text for e in exchanges]):
+        inputs = self._decoder.generator.inputs
+        limit = inputs.lengths.turn
+        for ids in inputs.codec.encode([e.reply.text for e in exchanges]):
             if len(ids) > limit:  # the score of its first part would pass for that of the whole
                 raise InputError(f"a reply has {len(ids)} tokens; this model reads up to {limit}")
-        log_probs = []
-        for part in chunks(exchanges, self.decoding.batch_size):
-            batch, places = pack_exchanges(self.generator, part)
-            batch = self._worker.move(batch)
-            with self._worker.autocast(self.decoding.precision):
-                found = gold_log_probs(self.generator, batch, self.generator.encode(batch))
-            log_probs += [found[place] for place in places]
-        return log_probs
+        parts = chunks(exchanges, self._decoder.settings.batch_size)
+        return [log_prob for part in parts for log_prob in self._decoder.gold_log_probs(part)]
 
 
 def _exchange(

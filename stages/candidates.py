@@ -1,5 +1,6 @@
 """Search for candidate replies with one generator, and score the gold replies with it."""
 
+from pipeline.decoding.decoder import Decoder
 from pipeline.decoding.settings import DecodingSettings
 from pipeline.decoding.shards import generate_in_parts
 from pipeline.generator.folder import load_generator
@@ -15,11 +16,11 @@ from .rows import rows
 
 def run(stage: Stage) -> None:
     settings, worker = stage.setting("decoding", DecodingSettings), Worker.start(device(stage))
-    generator = load_generator(stage.input("generators"))
+    decoder = Decoder(load_generator(stage.input("generators")), settings, worker)
     exchanges = union(read_sets(stage.input("sets"), DECODED_SETS))
     for name, force in {candidates_name(row): row.force for row in rows(stage).values()}.items():
         parts = stage.work / name
         parts.mkdir(exist_ok=True)
-        generations = generate_in_parts(generator, exchanges, settings, parts, worker, force)
+        generations = generate_in_parts(decoder, exchanges, parts, force)
         if worker.leads:
             write_records(stage.output_folder("candidates") / name, GENERATIONS, generations)

@@ -23,7 +23,7 @@ def run(stage: Stage) -> None:
 
 
 def _terms(sources: SourceSettings, role: str) -> dict[str, str]:
-    if sources.origin == "demo" or role not in sources.files:
+    if role not in sources.files:
         return {"licence": _SYNTHETIC, "credit": _SYNTHETIC}
     source = sources.files[role]
     return {"licence": source.licence or _UNKNOWN, "credit": source.credit or _UNKNOWN}

@@ -1,7 +1,7 @@
 """Build the ConceptNet database of the run's language."""
 
 from pipeline.lexicon.conceptnet import import_conceptnet
-from pipeline.project.origins import fetched
+from pipeline.project.roles import fetched
 from pipeline.project.stage import Stage
 from pipeline.records import Language
 

@@ -3,7 +3,7 @@
 from pipeline.corpus.exclusions import read_exclusions
 from pipeline.corpus.filtering import filter_corpus
 from pipeline.corpus.settings import FilterSettings
-from pipeline.project.origins import fetched
+from pipeline.project.roles import fetched
 from pipeline.project.stage import Stage
 
 

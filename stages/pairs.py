@@ -1,7 +1,7 @@
 """Read the judge's pairs, and keep its test out of its training."""
 
 from pipeline.corpus.pairs import read_pairs
-from pipeline.project.origins import fetched
+from pipeline.project.roles import fetched
 from pipeline.project.stage import Stage
 from pipeline.sampling import lottery_number
 from pipeline.tables import PAIRS, write_records
@@ -11,9 +11,9 @@ _TEST_SHARE = 0.2  # of the replies, when no file is the test
 
 def run(stage: Stage) -> None:
     files = fetched(stage.input("judge"))
-    train = read_pairs(files["judge_train"], None) if "judge_train" in files else []
+    train = read_pairs(files["judge_train"]) if "judge_train" in files else []
     if "judge_test" in files:
-        test = read_pairs(files["judge_test"], None)
+        test = read_pairs(files["judge_test"])
     else:
         test = [pair for pair in train if lottery_number(pair.reply, "test") < _TEST_SHARE]
     tested = {(pair.reply, pair.fact) for pair in test}

@@ -56,16 +56,12 @@ class Classifier(nn.Module):
     def losses(self, batch: Batch, totals: Sequence[int]) -> tuple[Tensor, dict[str, Tensor]]:
         candidates, examples = totals[:2]
         logits = self(batch)
-        losses = F.cross_entropy(logits, batch.labels, reduction="none")
         if not self.ranks:
-            loss = losses.sum() / candidates
+            loss = F.cross_entropy(logits, batch.labels, reduction="sum") / candidates
             return loss, {"loss": loss}
-        # Eq. 30 with the two classes weighed equally, plus the choice of the true reply.
-        losses = losses.view(batch.counts[1], -1)
-        loss = (losses[:, 0] + losses[:, 1:].mean(1)).sum() / (2 * examples)
-        margins = (logits[:, 1] - logits[:, 0]).view_as(losses)
-        ranking = -margins.log_softmax(1)[:, 0].sum() / examples
-        return loss + ranking, {"loss": loss + ranking, "ranking": ranking}
+        balanced, ranking = ranking_losses(logits, batch.labels, batch.counts[1])
+        loss = (balanced + ranking) / examples
+        return loss, {"loss": loss, "ranking": ranking / examples}
 
     @torch.inference_mode()
     def log_probs(self, examples: Sequence[Example], worker: Worker) -> Tensor:
@@ -92,6 +88,13 @@ class Classifier(nn.Module):
         classifier = cls(backbone, description["classes"], lengths, description["ranks"])
         classifier.added.load_state_dict(added)
         return classifier.eval()
+
+
+def ranking_losses(logits: Tensor, labels: Tensor, examples: int) -> tuple[Tensor, Tensor]:
+    """Sums over examples: eq. 30 with both classes weighed equally, and the choice of the first."""
+    losses = F.cross_entropy(logits, labels, reduction="none").view(examples, -1)
+    margins = (logits[:, 1] - logits[:, 0]).view_as(losses)
+    return (losses[:, 0] + losses[:, 1:].mean(1)).sum() / 2, -margins.log_softmax(1)[:, 0].sum()
 
 
 def _up_to(budget: int, examples: Sequence[Example]) -> Iterator[Sequence[Example]]:

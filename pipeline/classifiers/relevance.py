@@ -24,8 +24,8 @@ def relevance_lessons(
 ) -> Lessons:
     return Lessons(
         classes=2,
-        train=_questions(train, "train", settings.max_examples, _TRAINING_NEGATIVES, seed),
-        dev=_questions(dev, "dev", settings.max_dev_examples, _TRAINING_NEGATIVES, seed),
+        train=relevance_questions(train, "train", settings.max_examples, _TRAINING_NEGATIVES, seed),
+        dev=relevance_questions(dev, "dev", settings.max_dev_examples, _TRAINING_NEGATIVES, seed),
         encode=Classifier.encode,
         accuracy=lambda model, asked, worker: _measure(model, asked, 1, worker)["accuracy"],
         family=lambda question: question.exchange.dialogue.id,
@@ -37,7 +37,7 @@ def relevance_lessons(
 def relevance_figures(
     classifier: Classifier, test: Dialogues, limit: int, seed: int, worker: Worker
 ) -> dict[str, Any]:
-    questions = _questions(test, "test", limit, _TEST_NEGATIVES, seed)
+    questions = relevance_questions(test, "test", limit, _TEST_NEGATIVES, seed)
     without, with_last = (_measure(classifier, questions, hidden, worker) for hidden in (1, 0))
     return {
         "accuracy": without["accuracy"],  # paper 1 measures it on Z
@@ -79,7 +79,7 @@ def score_candidates(
     ]
 
 
-def _questions(
+def relevance_questions(
     dialogues: Dialogues, split: str, limit: int, negatives: int, seed: int
 ) -> list[Question]:
     """The true reply first, then others'. Half see the last turn, so one model scores both ways."""

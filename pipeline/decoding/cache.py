@@ -15,7 +15,6 @@ from ..generator.fusion import fuse
 from ..generator.transformer import Encoding, TransformerGenerator
 from ..modeling.attention import Heads, Memory
 from ..modeling.packing import pad_spans
-from ..modeling.products import product
 from .settings import DecodingSettings
 
 
@@ -51,7 +50,7 @@ class BeamCache:
         self._generator, self._beams = generator, settings.beams
         self._positions = batch.replies.positions
         views, room = batch.replies.views.unbind(1), settings.beams * settings.max_tokens
-        self._weights, self._output_weight = encoding.weights, generator.output_weight()
+        self._weights = encoding.weights
         if encoding.weights is None:  # one softmax over the prefix and the reply
             own, self._views = _gather(encoding.memory, views[0], room), []
         else:
@@ -60,6 +59,7 @@ class BeamCache:
         self._own = own._replace(visible=own.visible.expand(-1, -1, settings.beams, -1))
 
     def step(self, tokens: Tensor, slots: Tensor, parents: Tensor) -> Tensor:
+        """What the output layer reads for each live beam; see `beam_search.Step`."""
         contexts, beams = parents.shape
         inherited = self._own.visible.take_along_dim(parents[:, None, :, None], 2)
         itself = torch.eye(beams, dtype=torch.bool, device=parents.device)
@@ -87,6 +87,5 @@ class BeamCache:
                 return outputs[0]
             return fuse(outputs, self._weights[owners], self._generator.architecture)
 
-        states = self._generator.continue_replies(tokens, self._positions[owners], router)
-        self._positions = self._positions + 1
-        return product(states, self._output_weight)
+        positions, self._positions = self._positions, self._positions + 1
+        return self._generator.continue_replies(tokens, positions[owners], router)

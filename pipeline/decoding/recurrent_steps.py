@@ -4,7 +4,6 @@ import torch
 from torch import Tensor
 
 from ..generator.recurrent import RecurrentEncoding, RecurrentGenerator
-from ..modeling.products import product
 
 
 class RecurrentSteps:
@@ -21,4 +20,4 @@ class RecurrentSteps:
         hidden.index_copy_(1, slots, live.to(hidden.dtype))
         self._hidden = torch.unflatten(hidden, 1, parents.shape)
         states = generator.attend(self._hidden[-1], self._encoding).flatten(0, 1)
-        return product(states[slots], generator.output_weight())
+        return states[slots]

@@ -7,35 +7,36 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from ..generator.folder import Generator
-from ..modeling.devices import Worker
 from ..records import Candidate, Exchange, Generation, Presence
-from .candidates import generate
-from .settings import DecodingSettings
+from .decoder import Decoder
 
 
 def generate_in_parts(
-    generator: Generator,
+    decoder: Decoder,
     exchanges: Sequence[Exchange],
-    settings: DecodingSettings,
     folder: Path,
-    worker: Worker,
     force: Presence | None = None,
 ) -> Iterator[Generation]:
     """Fill in the parts that the folder lacks, and return all generations in order."""
-    generator.to(worker.device)
     # Parts are the same for any number of workers, so the results are too.
-    size = settings.batch_size
+    size, worker = decoder.settings.batch_size, decoder.worker
     parts = [(folder / f"{at}.json", at) for at in range(0, len(exchanges), size)]
     shown = None if worker.leads else True
     for path, at in tqdm(worker.share(parts), "candidates", unit="batch", disable=shown):
-        if not path.exists():
-            generations = generate(generator, exchanges[at : at + size], settings, worker, force)
+        if not _is_whole(path):
+            generations = decoder.generate(exchanges[at : at + size], force)
             partial = path.with_suffix(".partial")
             partial.write_text(json.dumps(list(map(asdict, generations))))
             partial.replace(path)
     worker.wait_for_all()
     return (generation for path, _ in parts for generation in _read_part(path))
+
+
+def _is_whole(path: Path) -> bool:
+    try:
+        return bool(json.loads(path.read_bytes()))
+    except (FileNotFoundError, ValueError):
+        return False
 
 
 def _read_part(path: Path) -> Iterator[Generation]:

@@ -1,7 +1,7 @@
 """Dialogues as token ids: the one input builder for training, scoring and decoding."""
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from ..modeling.codec import Codec
@@ -46,7 +46,7 @@ class InputBuilder:
         self.boundary = codec.turn_boundary()
 
     def encode(
-        self, dialogues: Sequence[Dialogue], replies: Sequence[Sequence[int]] | None = None
+        self, dialogues: Sequence[Dialogue], replies: Sequence[Iterable[int]] | None = None
     ) -> list[EncodedDialogue]:
         """`replies` lists each dialogue's turns to predict; by default all but the first."""
         texts = []

@@ -38,7 +38,7 @@ def reply_log_probs(states: Tensor, output_weight: Tensor, replies: Replies) -> 
     log_probs = torch.cat(
         [
             _log_probs(states[rows], output_weight).gather(1, targets[rows])[:, 0]
-            for rows in _slices(states, len(output_weight))
+            for rows in _slices(states, output_weight.shape[0])
         ]
     )
     return log_probs.new_zeros(len(replies.positions)).index_add_(0, replies.owners, log_probs)

@@ -10,6 +10,7 @@ from torch import Tensor, nn
 from transformers.pytorch_utils import Conv1D
 
 _HAS_ONEDNN = torch.backends.mkldnn.is_available() and platform.machine() in ("x86_64", "AMD64")
+_USUAL_ROWS = 320
 _COMPILE_COST = 2_400_000  # as rows times the square of the width
 
 # Each cached kernel splits a free block of the heap: at the default of 1024, training distilgpt2
@@ -79,11 +80,34 @@ class Projection(nn.Module):
         super().__init__()
         self.weight, self.bias = layer.weight, layer.bias
         self.is_transposed = isinstance(layer, Conv1D)  # GPT-2 stores [inputs, outputs]
+        self.frozen: Tensor | None = None
+
+    @property
+    def matrix(self) -> Tensor:
+        return self.weight.T if self.is_transposed else self.weight
 
     def forward(self, inputs: Tensor) -> Tensor:
-        weight = self.weight.T if self.is_transposed else self.weight
+        if self.frozen is not None:
+            return product(inputs, self.frozen, self.bias)
         linear = _Linear.apply if _suits_onednn(inputs) else F.linear
-        return linear(inputs, weight, self.bias)
+        return linear(inputs, self.matrix, self.bias)
+
+
+def frozen(weight: Tensor) -> Tensor:
+    """The weight in the form that `product` reads fastest under the present autocast."""
+    weight, device = weight.detach(), weight.device.type
+    if _suits_onednn(weight):
+        return torch.ops.mkldnn._reorder_linear_weight(weight.contiguous(), _USUAL_ROWS)
+    return (
+        weight.to(torch.get_autocast_dtype(device)) if torch.is_autocast_enabled(device) else weight
+    )
+
+
+def freeze_projections(model: nn.Module) -> None:
+    """For a model that will neither train nor move again."""
+    for module in model.modules():
+        if isinstance(module, Projection):
+            module.frozen = frozen(module.matrix)
 
 
 def use_fast_products(model: nn.Module) -> None:

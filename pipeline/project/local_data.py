@@ -8,8 +8,9 @@ from ..corpus.settings import SIDES, FilterSettings
 from ..corpus.survey import survey
 from ..errors import InputError
 from ..generator.settings import Architecture
-from .origins import LOCAL, ROLES, SourceSettings
+from .origins import LOCAL, SourceSettings
 from .params import setting
+from .roles import ROLES
 
 OWN_PRESETS = {"en": "own", "zh": "own-zh"}
 _SURVEYED = 2000  # dialogues

@@ -6,20 +6,9 @@ from typing import Literal
 
 from ..corpus.sources import Source
 from ..demo.settings import DemoSettings
+from .roles import ROLES
 
 LOCAL = Path("data/local")  # links to the user's files, so that no local path reaches the lock
-
-# Each role, and the folder of the fetch stage's outputs that holds it.
-ROLES = {
-    "train": "corpus",
-    "dev": "corpus",
-    "test": "corpus",
-    "test_biased": "corpus",
-    "profiles": "corpus",
-    "conceptnet": "conceptnet",
-    "judge_train": "judge",
-    "judge_test": "judge",
-}
 
 
 @dataclass(frozen=True)
@@ -36,8 +25,3 @@ class SourceSettings:
                 raise ValueError(f"files.{role}.path must lie inside the data folder")
         if self.origin != "demo" and "train" not in self.files:
             raise ValueError("files must name a train file; `--data PATH` does it for your own")
-
-
-def fetched(folder: Path) -> dict[str, Path]:
-    """The files in one of the fetch stage's folders, by role."""
-    return {role: next((folder / role).iterdir()) for role in ROLES if (folder / role).is_dir()}

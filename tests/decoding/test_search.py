@@ -1,3 +1,4 @@
+from copy import deepcopy
 from dataclasses import replace
 
 import pytest
@@ -8,7 +9,7 @@ from pytest import approx
 from transformers import AutoModelForCausalLM
 
 from pipeline.decoding.beam_search import diverse_beam_search, top_tokens
-from pipeline.decoding.candidates import generate, pack_exchanges, search
+from pipeline.decoding.decoder import Decoder
 from pipeline.decoding.settings import DecodingSettings
 from pipeline.errors import InputError
 from pipeline.generator.folder import save_generator
@@ -19,11 +20,8 @@ EXCHANGES = [exchange for dialogue in DIALOGUES for exchange in dialogue.exchang
 SMALL = DecodingSettings(beams=6, groups=3, max_tokens=7)
 
 
-@torch.no_grad()
 def hypotheses(model, settings, force=None):
-    batch, places = pack_exchanges(model, EXCHANGES)
-    found = search(model, batch, model.encode(batch, force), settings)
-    return [found[place] for place in places]
+    return Decoder(deepcopy(model), settings, CPU).search(EXCHANGES, force).hypotheses
 
 
 @pytest.mark.parametrize(("length_penalty", "min_tokens"), [(1.0, 1), (0.0, 3), (0.6, 2)])
@@ -138,10 +136,10 @@ def test_top_tokens_equals_topk(vocabulary):
 
 @pytest.mark.parametrize("row", ["bpdg", "mle", "s2s"])
 def test_candidates_do_not_depend_on_the_batch_or_its_order(row):
-    model = models.generator(row)
-    together = generate(model, EXCHANGES[::-1], SMALL, CPU)[::-1]
+    decoder = Decoder(models.generator(row), SMALL, CPU)
+    together = decoder.generate(EXCHANGES[::-1])[::-1]
     for exchange, generation in zip(EXCHANGES, together, strict=True):
-        (alone,) = generate(model, [exchange], SMALL, CPU)
+        (alone,) = decoder.generate([exchange])
         texts = [candidate.text for candidate in generation.candidates]
         assert generation.exchange == exchange.id
         assert texts == [candidate.text for candidate in alone.candidates]
@@ -153,11 +151,11 @@ def test_candidates_know_nothing_of_the_gold_reply_or_its_label():
     model, exchange = models.generator("bpdg"), EXCHANGES[0]
     turns = (*exchange.history, replace(exchange.reply, text="nice", presence="robot"))
     other = replace(exchange, dialogue=replace(exchange.dialogue, turns=turns))
-    first, second = (generate(model, [each], SMALL, CPU)[0] for each in (exchange, other))
+    first, second = (Decoder(model, SMALL, CPU).generate([each])[0] for each in (exchange, other))
     assert first.candidates == second.candidates
     assert first.presence_weights == second.presence_weights
 
 
 def test_only_a_weight_that_exists_can_be_forced():
     with pytest.raises(InputError, match="no weight for the presence user"):
-        generate(models.generator("pwdwp"), EXCHANGES, SMALL, CPU, "user")
+        Decoder(models.generator("pwdwp"), SMALL, CPU).generate(EXCHANGES, "user")

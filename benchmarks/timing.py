@@ -1,0 +1,74 @@
+"""Timing rivals side by side."""
+
+import platform
+import re
+import time
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+import torch
+
+from pipeline.modeling.devices import Worker
+from pipeline.modeling.products import frozen, product
+
+Work = Callable[[], Any]
+Figures = dict[str, dict[str, Any]]  # by the name of the benchmark
+
+
+class DisagreementError(Exception):
+    """Two rivals did not compute the same thing, so their times cannot be compared."""
+
+
+def timed(work: Work) -> tuple[float, Any]:
+    start = time.perf_counter()
+    result = work()
+    if torch.cuda.is_available():
+        torch.cuda.synchronize()
+    return time.perf_counter() - start, result
+
+
+def race(rivals: Mapping[str, Work], rounds: int = 3) -> tuple[dict[str, float], dict[str, Any]]:
+    """Each one's median seconds and last result. They take turns, so drift hits all alike."""
+    seconds: dict[str, list[float]] = {name: [] for name in rivals}
+    results = {}
+    for _ in range(rounds):
+        for name, work in rivals.items():
+            elapsed, results[name] = timed(work)
+            seconds[name].append(elapsed)
+    return {name: median(own) for name, own in seconds.items()}, results
+
+
+def best_settings(settings: Mapping[str, Work]) -> str:
+    """The name of a peer's fastest way to do the work."""
+    seconds, _ = race(settings, rounds=1)
+    print("  tried", {name: round(own, 2) for name, own in seconds.items()}, flush=True)
+    return min(seconds, key=seconds.__getitem__)
+
+
+def versus(ours: float, peer: float, **details: Any) -> dict[str, Any]:
+    return {"ratio": peer / ours, "ours_seconds": ours, "peer_seconds": peer, **details}
+
+
+def product_rate(worker: Worker) -> float:
+    """FLOP a second of the fastest large matrix product that this machine gives us."""
+    size = 8192 if worker.device.type == "cuda" else 1536
+    left, right = torch.randn(2, size, size, device=worker.device)
+    with worker.autocast("auto"):
+        packed = frozen(right)
+        left = left.to(packed.dtype)
+        ways = [lambda: product(left, packed), lambda: left @ right]
+        return 2 * size**3 / min(timed(way)[0] for way in ways for _ in range(20))
+
+
+def hardware(worker: Worker) -> str:
+    if worker.device.type == "cuda":
+        return torch.cuda.get_device_name()
+    cpuinfo = Path("/proc/cpuinfo")
+    named = re.search(r"model name\s*: (.*)", cpuinfo.read_text()) if cpuinfo.exists() else None
+    name, vectors = (
+        named[1] if named else platform.processor(),
+        torch.backends.cpu.get_cpu_capability(),
+    )
+    return f"{name} ({vectors}), {torch.get_num_threads()} threads"

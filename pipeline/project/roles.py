@@ -1,0 +1,20 @@
+"""The part that each source file plays, and where the fetch stage puts it."""
+
+from pathlib import Path
+
+# Each role, and the folder of the fetch stage's outputs that holds it.
+ROLES = {
+    "train": "corpus",
+    "dev": "corpus",
+    "test": "corpus",
+    "test_biased": "corpus",
+    "profiles": "corpus",
+    "conceptnet": "conceptnet",
+    "judge_train": "judge",
+    "judge_test": "judge",
+}
+
+
+def fetched(folder: Path) -> dict[str, Path]:
+    """The files in one of the fetch stage's folders, by role."""
+    return {role: next((folder / role).iterdir()) for role in ROLES if (folder / role).is_dir()}
