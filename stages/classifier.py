@@ -1,6 +1,7 @@
 """What the three classifier stages have in common."""
 
 from pipeline.classifiers.fitting import Lessons, cross_validate, fit
+from pipeline.classifiers.sampled import SAMPLED, write_sampled
 from pipeline.classifiers.settings import ClassifierSettings
 from pipeline.figures import write_figures
 from pipeline.modeling.devices import Worker
@@ -28,5 +29,7 @@ def train_classifier(stage: Stage, lessons: Lessons) -> None:
     run = Run(stage.name, settings.training, seed, stage.work, Worker.start(device(stage)))
     classifier, curve = fit(lessons, settings, run)
     save_trained(stage, classifier.save, curve, run)
-    folds = cross_validate(lessons, settings, run)
-    write_figures(stage.output_folder(stage.name) / "cross_validation.json", folds)
+    folder = stage.output_folder(stage.name)
+    if lessons.sampled:
+        write_sampled(folder / SAMPLED, lessons.sampled)
+    write_figures(folder / "cross_validation.json", cross_validate(lessons, settings, run))

@@ -30,7 +30,7 @@ class RunFiles:
     provenance: dict[str, Path]  # of each model that learns from the corpus
     negatives_of: dict[str, str]  # each generator's source
     decoded: list[Decoded]
-    cache: Path
+    sampled: dict[str, Path]  # of each classifier that learns from a sample of the corpus
     missing: list[str] = field(default_factory=list)
     _hashes: dict[Path, str] = field(default_factory=dict)
 

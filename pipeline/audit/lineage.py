@@ -13,7 +13,7 @@ from ..records import Dialogue, Profile, Turn
 from .choices import Choice, explain_choice
 from .files import RunFiles
 from .learners import Learner, learners
-from .lookup import find_row
+from .lookup import find_row, turns_among
 
 FORMAT_VERSION = 1
 _DROPPED = "dropped"
@@ -92,9 +92,5 @@ def _checksums(source: str, table: str, files: RunFiles) -> list[str]:
 
 
 def _sets(dialogue: str, turn: int | None, files: RunFiles) -> dict[str, list[int]]:
-    sets: dict[str, list[int]] = {}
-    for name, members in (read_figures(files.members) if files.has(files.members) else {}).items():
-        for owner, _, own_turn in (member.rpartition(":") for member in members):
-            if owner == dialogue and turn in (None, int(own_turn)):
-                sets.setdefault(name, []).append(int(own_turn))
-    return sets
+    members = read_figures(files.members) if files.has(files.members) else {}
+    return {name: own for name, ids in members.items() if (own := turns_among(ids, dialogue, turn))}

@@ -1,5 +1,6 @@
-"""One record of a large Parquet table, without decoding the others."""
+"""One dialogue among many: in a Parquet table, without decoding the others, or among ids."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -22,3 +23,10 @@ def find_row(path: Path, column: str, key: str) -> dict[str, Any] | None:
                 if keys[index].as_py() == key:
                     return file.read_row_group(group).slice(index, 1).to_pylist()[0]
     return None
+
+
+def turns_among(reply_ids: Iterable[str], dialogue: str, turn: int | None) -> list[int]:
+    """The dialogue's turns that are listed; of them only `turn`, if one is given."""
+    parts = (reply_id.rpartition(":") for reply_id in reply_ids)
+    turns = (int(own) for owner, _, own in parts if owner == dialogue)
+    return sorted(own for own in turns if turn in (None, own))

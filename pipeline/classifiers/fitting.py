@@ -1,6 +1,6 @@
 """Training and cross-validation, the same for all three classifiers."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -32,6 +32,7 @@ class Lessons:
     family: Callable[[Any], str]  # items of one family never part between folds
     texts: Callable[[], Iterable[str]]  # for the tokenizer of a model from scratch
     ranks: bool = False
+    sampled: Mapping[str, Sequence[str]] | None = None  # the corpus's reply ids, by split
 
 
 def fit(lessons: Lessons, settings: ClassifierSettings, run: Run) -> tuple[Classifier, Curve]:

@@ -19,23 +19,27 @@ _RATIO: dict[Presence, int] = {"user": 1, "robot": 1, "none": 3}
 def persona_lessons(
     train: Dialogues, dev: Dialogues, settings: ClassifierSettings, seed: int
 ) -> Lessons:
+    drawn = {
+        "train": _draw(train, "train", settings.max_examples, seed),
+        "dev": _draw(dev, "dev", settings.max_dev_examples, seed),
+    }
     return Lessons(
         classes=len(PRESENCES),
-        train=_questions(train, "train", settings.max_examples, seed),
-        dev=_questions(dev, "dev", settings.max_dev_examples, seed),
+        train=_questions(drawn["train"]),
+        dev=_questions(drawn["dev"]),
         encode=Classifier.encode,
         accuracy=_accuracy,
         family=lambda question: question.exchange.dialogue.id,
         texts=lambda: texts_of(train()),
+        sampled={split: [exchange.id for exchange in own] for split, own in drawn.items()},
     )
 
 
 def persona_figures(
     classifier: Classifier, test: Dialogues, limit: int, seed: int, worker: Worker
 ) -> dict[str, Any]:
-    questions = _questions(test, "test", limit, seed)
-    count = sum(len(question.labels) for question in questions)
-    return {"accuracy": _accuracy(classifier, questions, worker), "n": count}
+    drawn = _draw(test, "test", limit, seed)
+    return {"accuracy": _accuracy(classifier, _questions(drawn), worker), "n": len(drawn)}
 
 
 def _accuracy(classifier: Classifier, questions: Sequence[Question], worker: Worker) -> float:
@@ -51,8 +55,8 @@ def presence_probabilities(
     return classifier.log_probs(classifier.encode(questions), worker).exp().tolist()
 
 
-def _questions(dialogues: Dialogues, split: str, limit: int, seed: int) -> list[Question]:
-    """As many replies as can be had at 1:1:3. One speaker's replies share a question."""
+def _draw(dialogues: Dialogues, split: str, limit: int, seed: int) -> list[Exchange]:
+    """As many replies as can be had at 1:1:3."""
 
     def labelled(presence: Presence) -> Iterator[Exchange]:
         return (e for d in dialogues() for e in d.exchanges() if e.reply.presence == presence)
@@ -70,11 +74,17 @@ def _questions(dialogues: Dialogues, split: str, limit: int, seed: int) -> list[
         )
     # With profiles on one side only, a class can be missing.
     unit = max(1, min(len(drawn[presence]) // _RATIO[presence] for presence in found))
-    by_speaker: defaultdict[tuple[str, int], list[tuple[Exchange, int]]] = defaultdict(list)
-    for label, presence in enumerate(PRESENCES):
-        for exchange in drawn[presence][: unit * _RATIO[presence]]:
-            by_speaker[exchange.dialogue.id, exchange.reply.speaker].append((exchange, label))
+    return [e for presence in PRESENCES for e in drawn[presence][: unit * _RATIO[presence]]]
+
+
+def _questions(exchanges: Sequence[Exchange]) -> list[Question]:
+    """One speaker's replies share a question."""
+    by_speaker: defaultdict[tuple[str, int], list[Exchange]] = defaultdict(list)
+    for exchange in exchanges:
+        by_speaker[exchange.dialogue.id, exchange.reply.speaker].append(exchange)
     return [
-        Question(group[0][0], 0, [e.reply.text for e, _ in group], [label for _, label in group])
-        for group in by_speaker.values()
+        Question(
+            own[0], 0, [e.reply.text for e in own], [PRESENCES.index(e.reply.presence) for e in own]
+        )
+        for own in by_speaker.values()
     ]

@@ -22,15 +22,25 @@ _TRAINING_NEGATIVES, _TEST_NEGATIVES = 7, 19
 def relevance_lessons(
     train: Dialogues, dev: Dialogues, settings: ClassifierSettings, seed: int
 ) -> Lessons:
+    drawn = {
+        "train": relevance_questions(
+            train, "train", settings.max_examples, _TRAINING_NEGATIVES, seed
+        ),
+        "dev": relevance_questions(
+            dev, "dev", settings.max_dev_examples, _TRAINING_NEGATIVES, seed
+        ),
+    }
     return Lessons(
         classes=2,
-        train=relevance_questions(train, "train", settings.max_examples, _TRAINING_NEGATIVES, seed),
-        dev=relevance_questions(dev, "dev", settings.max_dev_examples, _TRAINING_NEGATIVES, seed),
+        train=drawn["train"],
+        dev=drawn["dev"],
         encode=Classifier.encode,
         accuracy=lambda model, asked, worker: _measure(model, asked, 1, worker)["accuracy"],
         family=lambda question: question.exchange.dialogue.id,
         texts=lambda: texts_of(train()),
         ranks=True,
+        # The false replies come from the same sample.
+        sampled={split: [q.exchange.id for q in own] for split, own in drawn.items()},
     )
 
 

@@ -40,9 +40,8 @@ def trace(
 
 def _run_files(params: Any) -> "RunFiles":
     from ..audit.files import Decoded, RunFiles
-    from ..audit.learners import SAMPLERS
+    from ..classifiers.sampled import SAMPLED
     from ..project.params import setting
-    from ..project.stage import WORK
     from ..project.systems import RunSettings, System, candidates_name, running_rows
 
     preset, chosen = setting(params, "preset", str), setting(params, "run", RunSettings)
@@ -52,15 +51,15 @@ def _run_files(params: Any) -> "RunFiles":
         for name in chosen.systems
         for seed in chosen.seeds
     }
+    # Not the judge, which learns from pairs of its own.
+    sampled = {name: Path("models", preset, name, SAMPLED) for name in ("persona", "relevance")}
     return RunFiles(
         sources=data / "raw" / "sources.json",
         filtered=data / "filtered",
         labelled=data / "labelled",
         members=data / "sets" / "members.json",
         negatives={name: data / "negatives" / f"{name}.tsv" for name in ("word2vec", "conceptnet")},
-        provenance={
-            name: data / "provenance" / f"{name}.json" for name in (*generators, *SAMPLERS)
-        },
+        provenance={name: data / "provenance" / f"{name}.json" for name in (*generators, *sampled)},
         negatives_of={key: system.negatives for key, (_, system) in generators.items()},
         decoded=[
             Decoded(
@@ -74,5 +73,5 @@ def _run_files(params: Any) -> "RunFiles":
             for key, (owner, system) in generators.items()
             for name, row in running_rows(owner, system.variants).items()
         ],
-        cache=WORK / preset / "trace",
+        sampled=sampled,
     )

@@ -92,7 +92,7 @@ def _built(parent):
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(folder)
         _set_up()
-        for stage in ("fetch", "filter", "label", "sets"):
+        for stage in ("fetch", "pairs", "filter", "label", "sets"):
             run_stage(stage)
         _write_negatives()
         _write_provenance()
@@ -108,7 +108,7 @@ def _set_up():
         Path(name).symlink_to(ROOT / name)
     # As JSON, which is YAML too and far quicker to parse.
     stages = read_yaml(ROOT / "dvc.yaml")["stages"]
-    used = ("fetch", "filter", "label", "sets", "select", "metrics")
+    used = ("fetch", "pairs", "filter", "label", "sets", "select", "metrics")
     write_json(Path("dvc.yaml"), {"stages": {name: stages[name] for name in used}})
     Path("exclusions.txt").touch()
     Path("data/local").mkdir(parents=True)
@@ -120,8 +120,6 @@ def _set_up():
     params["sets"] = {"random": 60, "biased": 40, "tuning": 10, "calibration": 50}
     params["selection"] |= {"cmim_weight": -1.0, "length_penalty": 1.0}
     params["metrics"] = {"human_contradiction_rate": 0.04, "resamples": 300}
-    for name in ("persona", "relevance"):
-        params["classifiers"][name]["max_examples"] = 20
     write_json(Path("params.yaml"), params)
 
 
@@ -145,7 +143,9 @@ def _write_provenance():
     params = read_yaml(Path("params.yaml"))
     for name in (*GENERATORS, *CLASSIFIERS):
         folder = DATA / ("filtered" if name == "relevance" else "labelled")
-        inputs = [] if name == "judge" else [folder / "train.parquet", folder / "dev.parquet"]
+        inputs = [folder / "train.parquet", folder / "dev.parquet"]
+        if name == "judge":
+            inputs = [DATA / "pairs/train.parquet"]
         data = {path.as_posix(): sha256(path.read_bytes()).hexdigest() for path in inputs}
         if name in CLASSIFIERS:
             own = {f"classifiers.{name}": params["classifiers"][name]}

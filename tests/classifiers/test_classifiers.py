@@ -101,6 +101,15 @@ def test_relevance_negatives_are_other_replies_and_half_see_the_last_turn():
     assert 35 < sum(hidden) < 65
 
 
+@pytest.mark.parametrize(("draw", "own"), [(persona_lessons, None), (relevance_lessons, 1)])
+def test_the_sampled_ids_name_the_replies_that_are_taught(draw, own):
+    lessons = draw(lambda: MANY, lambda: MANY, replace(SETTINGS, max_dev_examples=10), 0)
+    replies = {e.id: (d.id, e.reply.text) for d in MANY for e in d.exchanges()}
+    for split, questions in (("train", lessons.train), ("dev", lessons.dev)):
+        taught = [(q.exchange.dialogue.id, text) for q in questions for text in q.replies[:own]]
+        assert sorted(replies[id_] for id_ in lessons.sampled[split]) == sorted(taught)
+
+
 def test_a_class_with_no_example_is_an_error():
     pairs = [JudgedPair(f"r{i}", "f", VERDICTS[i % 2]) for i in range(100)]
     with pytest.raises(InputError, match="none of the judge's training pairs is contradicted"):

@@ -8,17 +8,18 @@ import pyarrow.parquet as pq
 import pytest
 
 from pipeline.audit.lookup import find_row
+from pipeline.classifiers.sampled import write_sampled
 from pipeline.cli.tracing import trace
 from pipeline.errors import InputError
 from pipeline.sets import read_sets
-from pipeline.tables import DIALOGUES, dialogues_in, read_dialogues, write_records
+from pipeline.tables import DIALOGUES, read_dialogues, write_records
 from tests.audit.small_run import (
     DATA,
     GENERATORS,
     edit_replies,
     enter_copy,
     invoke,
-    read_json,
+    write_json,
 )
 
 TRAIN = DATA / "labelled/train.parquet"
@@ -36,7 +37,6 @@ def reply(project):
 
 @pytest.fixture
 def no_classifiers(project):
-    """Drawing their samples again imports torch."""
     for name in ("persona", "relevance"):
         (DATA / f"provenance/{name}.json").write_text("null")
 
@@ -97,30 +97,27 @@ def test_a_model_older_than_its_data_is_stale_and_never_cleared():
     assert f"{TRAIN} changed after its training" in invoke(trace, dropped).stdout
 
 
-@pytest.mark.slow
-def test_classifiers_trained_on_just_the_replies_that_they_drew():
-    from pipeline.classifiers.persona import persona_lessons
-    from pipeline.classifiers.relevance import relevance_lessons
-    from pipeline.classifiers.settings import ClassifierSettings
-    from pipeline.project.params import setting
+def test_classifiers_learnt_from_just_the_replies_that_they_stored():
+    first, dev = (next(read_dialogues(TRAIN.with_stem(split))).id for split in ("train", "dev"))
+    persona, relevance = (Path("models/demo", n, "sampled.json") for n in ("persona", "relevance"))
+    assert set(uses(first)) == set(GENERATORS)
+    assert traced(first)["missing"] == [persona.as_posix(), relevance.as_posix()]
+    for path in (persona, relevance):
+        path.parent.mkdir(parents=True)
+    write_sampled(persona, {"train": [f"{first}:3", f"{first}:1", f"{first}0:2"], "dev": []})
+    write_sampled(relevance, {"train": [], "dev": [f"{dev}:2"]})
 
-    dialogues = {dialogue.id: dialogue for dialogue in read_dialogues(TRAIN)}
-    claimed = {"persona": set(), "relevance": set()}
-    for id_, dialogue in dialogues.items():
-        for model in traced(id_)["models"][len(GENERATORS) :]:
-            assert model["use"] == ("trained" if model["turns"] else "not_sampled")
-            claimed[model["model"]] |= {(id_, dialogue.turns[n].text) for n in model["turns"]}
+    def classifiers(id_):
+        return [(own["use"], own["turns"]) for own in traced(id_)["models"][len(GENERATORS) :]]
 
-    splits = dialogues_in(TRAIN), dialogues_in(DATA / "labelled/dev.parquet")
-    for name, draw in (("persona", persona_lessons), ("relevance", relevance_lessons)):
-        settings = setting(read_json("params.yaml"), f"classifiers.{name}", ClassifierSettings)
-        assert claimed[name] == {
-            (question.exchange.dialogue.id, text)
-            for question in draw(*splits, settings, 0).train
-            for text in question.replies[: 1 if name == "relevance" else None]
-        }
-        assert len(claimed[name]) == 20
-    assert invoke(trace, id_).stderr == ""  # the samples are kept
+    undrawn = ("not_sampled", [])
+    assert classifiers(first) == [("trained", [1, 3]), undrawn]
+    assert classifiers(f"{first}:1") == [("trained", [1]), undrawn]
+    assert classifiers(f"{first}:2") == [undrawn, undrawn]
+    assert classifiers(dev) == [undrawn, ("validated", [2])]
+    write_json(persona, {"format": 2})
+    with pytest.raises(InputError, match=r"sampled\.json: format 2"):
+        traced(first)
 
 
 def test_a_word_has_its_pairs_and_its_models():

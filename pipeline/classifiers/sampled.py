@@ -1,0 +1,24 @@
+"""The ids of the replies that a classifier drew from each split, kept in its model folder."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from ..errors import InputError
+from ..figures import read_figures, write_figures
+
+FORMAT_VERSION = 1
+SAMPLED = "sampled.json"
+
+
+def write_sampled(path: Path, ids: Mapping[str, Sequence[str]]) -> None:
+    replies = {split: sorted(own) for split, own in ids.items()}
+    write_figures(path, {"format": FORMAT_VERSION, "replies": replies})
+
+
+def read_sampled(path: Path) -> dict[str, list[str]]:
+    stored = read_figures(path)
+    if (version := stored.get("format")) != FORMAT_VERSION:
+        raise InputError(
+            f"{path}: format {version}, but this release reads format {FORMAT_VERSION}"
+        )
+    return stored["replies"]
