@@ -1,6 +1,5 @@
 """The consistency judge's labelled pairs: Dialogue NLI, KvPI and our JSON Lines."""
 
-import random
 import re
 from collections.abc import Callable
 from functools import partial
@@ -14,7 +13,6 @@ from .blocks import PARSE_ERRORS, explain, parse_first_line, read_blocks, read_d
 from .readers import kvpi
 from .readers.cleaning import collapse_spaces
 
-_SAMPLE_SEED = 0
 _SEPARATOR = "</s>"
 _ARRAY_START = re.compile(r"\[\s*([{\]]|$)")  # but not a premise such as "[laughs] ..."
 _NLI_VERDICTS: dict[str, Verdict] = {
@@ -30,15 +28,11 @@ class _NliRecord(msgspec.Struct):
     label: str
 
 
-def read_pairs(path: Path, limit: int | None) -> list[JudgedPair]:
-    """In the file's order. `limit` takes a seeded sample, as a file may be grouped by label."""
+def read_pairs(path: Path) -> list[JudgedPair]:
     pairs = parse_first_line(path, _reader_for)(path)
     if not pairs:
         raise InputError(f"{path}: the file holds no pairs")
-    if limit is None or limit >= len(pairs):
-        return pairs
-    chosen = random.Random(_SAMPLE_SEED).sample(range(len(pairs)), limit)
-    return [pairs[index] for index in sorted(chosen)]
+    return pairs
 
 
 def _reader_for(line: str) -> Callable[[Path], list[JudgedPair]]:

@@ -19,9 +19,9 @@ OURS = "".join(json.dumps({"reply": a, "fact": b, "verdict": d}) + "\n" for a, b
 
 @pytest.fixture
 def read(tmp_path):
-    def read(content, limit=None, encoding="utf-8"):
+    def read(content, encoding="utf-8"):
         (tmp_path / "pairs").write_bytes(content.encode(encoding))
-        return read_pairs(tmp_path / "pairs", limit)
+        return read_pairs(tmp_path / "pairs")
 
     return read
 
@@ -31,16 +31,8 @@ def read(tmp_path):
 )
 def test_layouts_agree(read, content):
     expected = [JudgedPair(reply, fact, verdict) for reply, fact, _, verdict in ROWS]
-    assert read(content) == read(content, limit=9) == expected
+    assert read(content) == expected
     assert read("\n" + content.replace("\n", "\r\n\r\n").strip(), encoding="utf-8-sig") == expected
-
-
-def test_a_limit_samples_every_label(read):
-    grouped = "".join(f"reply {n}</s>fact</s>{row[2]}\n" for row in ROWS for n in range(300))
-    sample = read(grouped, limit=90)
-    assert sample == read(grouped, limit=90)
-    assert len(set(sample)) == 90
-    assert sorted(Counter(pair.verdict for pair in sample).values())[-3] > 15
 
 
 @pytest.mark.parametrize(
@@ -83,11 +75,11 @@ def test_kvpi_pairs_a_reply_with_the_fact_of_its_domain(read):
 
 
 def test_kvpi_counts(real_data):
-    pairs = read_pairs(real_data / "kvpi" / "KvPI_valid.txt", None)
+    pairs = read_pairs(real_data / "kvpi" / "KvPI_valid.txt")
     verdicts = Counter(pair.verdict for pair in pairs)
     assert verdicts == {"neutral": 5029, "entailed": 3120, "contradicted": 2851}
 
 
 def test_dialogue_nli_counts(real_data):
-    sizes = [len(read_pairs(real_data / "dnli" / name, None)) for name in ("train.txt", "dev.txt")]
+    sizes = [len(read_pairs(real_data / "dnli" / name)) for name in ("train.txt", "dev.txt")]
     assert sizes == [8307, 3158]

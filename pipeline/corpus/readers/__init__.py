@@ -95,12 +95,6 @@ def read_entries(path: Path) -> Iterator[Entry]:
     return (entry for _, (_, entry) in open_corpus(path, {}).records())
 
 
-def find_format(path: Path) -> Format:
-    if not (form := _line_format(path)):
-        raise InputError(f"{path}: expected JSON Lines, or ParlAI's or KvPI's text")
-    return form
-
-
 def _open_records(path: Path, split: str) -> Corpus | None:
     """None if the file can only be a table."""
     container = container_of(path)
