@@ -1,12 +1,12 @@
 """What a file holds and what the filter would make of it, with nothing written."""
 
-import re
 from collections import Counter
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
 
 from ..records import Profile, Turn
+from .language import is_mostly_chinese
 from .readers import open_corpus
 from .readers.entry import Broken, Entry
 from .screening import has_facts, profile_of, profile_rule, screen
@@ -15,7 +15,6 @@ from .settings import SIDES, FilterSettings, Sides
 _BATCH_RECORDS = 1024
 _LANGUAGE_SAMPLE = 2000  # dialogues
 _SHOWN_FAULTS = 5
-_CHINESE_CHARACTER, _LATIN_WORD = re.compile("[\u3400-\u9fff]"), re.compile("[A-Za-z]+")
 
 
 @dataclass(frozen=True)
@@ -61,7 +60,7 @@ class _Tally:
         self._found = found
         self._flaw = profile_rule(replace(settings, profiles="both"))
         self._with_profiles = [0, 0, 0]  # dyadic dialogues, by their number of profiles
-        self._chinese_lead = 0
+        self._texts: list[str] = []
 
     def add(self, id_: str, line: int, entry: Entry) -> None:
         found = self._found
@@ -78,16 +77,14 @@ class _Tally:
         if not found.first:
             found.first = Example(id_, line, list(map(profile_of, speakers)), entry.clean_turns())
         if found.dialogues <= _LANGUAGE_SAMPLE:
-            text = " ".join(turn.text for turn in entry.clean_turns())
-            self._chinese_lead += len(_CHINESE_CHARACTER.findall(text))
-            self._chinese_lead -= len(_LATIN_WORD.findall(text))
+            self._texts += (turn.text for turn in entry.clean_turns())
 
     def result(self) -> Survey:
         half = max(self._found.dyadic / 2, 1)
         return replace(
             self._found,
             sides=SIDES[sum(sum(self._with_profiles[least:]) >= half for least in (1, 2))],
-            is_chinese=self._chinese_lead > 0,
+            is_chinese=is_mostly_chinese(" ".join(self._texts)),
             kept=self.reasons[""],
             dropped={reason: count for reason, count in self.reasons.most_common() if reason},
         )

@@ -1,17 +1,15 @@
 """Scoring replies that another system wrote, against a corpus file that no pipeline has read."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from ..corpus.blocks import read_text_lines
+from ..corpus.language import is_mostly_chinese
 from ..corpus.readers import read_entries
 from ..corpus.screening import profile_of
 from ..errors import InputError
 from ..records import Dialogue, Exchange, Language, Profile, Reply, Turn
-
-_CHINESE_CHARACTER, _LATIN_WORD = re.compile("[\u3400-\u9fff]"), re.compile("[A-Za-z]+")
 
 
 def read_gold(corpus: Path) -> list[Exchange]:
@@ -49,6 +47,4 @@ def read_reply_lines(path: Path, exchanges: Sequence[Exchange], corpus: Path) ->
 
 
 def main_language(exchanges: Iterable[Exchange]) -> Language:
-    """Whichever has more of the units that are scored: Chinese characters or English words."""
-    text = " ".join(exchange.reply.text for exchange in exchanges)
-    return "zh" if len(_CHINESE_CHARACTER.findall(text)) > len(_LATIN_WORD.findall(text)) else "en"
+    return "zh" if is_mostly_chinese(" ".join(e.reply.text for e in exchanges)) else "en"
