@@ -13,7 +13,7 @@ from pipeline.evaluation.summary import summarise
 from pipeline.figures import read_figures, write_figures
 from pipeline.project.provenance import made_by
 from pipeline.project.stage import Stage
-from pipeline.project.systems import HUMAN, RunSettings, System, running_rows
+from pipeline.project.systems import HUMAN, rows_of_run
 from pipeline.records import Language
 from pipeline.sets import TEST_SETS, read_sets
 from pipeline.tables import read_replies
@@ -53,13 +53,10 @@ def run(stage: Stage) -> None:
 
 
 def _generators(stage: Stage) -> Generators:
-    """From the settings: a folder may hold other runs."""
-    chosen = stage.setting("run", RunSettings)
-    return {
-        name: {seed: f"{system}-{seed}" for seed in chosen.seeds}
-        for system in chosen.systems
-        for name in running_rows(system, stage.setting(f"systems.{system}", System).variants)
-    }
+    generators: Generators = {}
+    for row in rows_of_run(stage.setting):
+        generators.setdefault(row.name, {})[row.seed] = row.generator
+    return generators
 
 
 def _threshold(stage: Stage, settings: MetricSettings) -> float | None:

@@ -1,7 +1,7 @@
 """Write the report: one page, and its Markdown twin."""
 
 import csv
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
@@ -9,7 +9,7 @@ from pipeline.evaluation.scores import parse_scores
 from pipeline.figures import read_figures
 from pipeline.project.params import read_yaml
 from pipeline.project.stage import DAG, Stage
-from pipeline.project.systems import RunSettings, System, candidates_name, running_rows
+from pipeline.project.systems import RunSettings, rows_of_run
 from pipeline.records import Exchange, Generation, Language
 from pipeline.reporting.markdown import render_markdown
 from pipeline.reporting.page import render_page
@@ -26,7 +26,11 @@ def run(stage: Stage) -> None:
         read_figures(stage.input(f"{name}.json"))
         for name in ("summary", "details", "card", "provenance")
     )
-    candidate_files = dict(_candidate_files(stage, chosen))
+    candidate_files = {
+        row.name: stage.input("scored") / row.generator / row.candidates
+        for row in rows_of_run(stage.setting)
+        if row.seed == chosen.seeds[0]
+    }
     sets = read_sets(stage.input("sets"), TEST_SETS)
     shown = choose_contexts(sets, len(candidate_files))
     finished = FinishedRun(
@@ -47,15 +51,6 @@ def run(stage: Stage) -> None:
     report = prepare_report(finished)
     stage.output("report.html").write_text(render_page(report), "utf-8", newline="\n")
     stage.output("report.md").write_text(render_markdown(report), "utf-8", newline="\n")
-
-
-def _candidate_files(stage: Stage, chosen: RunSettings) -> Iterator[tuple[str, Path]]:
-    """Each row's, with the first seed. From the settings: a folder may hold other runs."""
-    for system in chosen.systems:
-        folder = stage.input("scored") / f"{system}-{chosen.seeds[0]}"
-        variants = stage.setting(f"systems.{system}", System).variants
-        for name, row in running_rows(system, variants).items():
-            yield name, folder / candidates_name(row)
 
 
 def _curves(

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Collection, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -120,16 +121,12 @@ def _default_folder() -> Path:
 def _generators(params: Any, seed: int | None) -> tuple[int, dict[str, str]]:
     """The training seed, and each row's generator under it."""
     from ..project.params import setting
-    from ..project.systems import RunSettings, System, running_rows
+    from ..project.systems import rows_of_run
 
-    run = setting(params, "run", RunSettings)
-    seed = run.seeds[0] if seed is None else seed
-    _require_known("--training-seed", str(seed), list(map(str, run.seeds)))
-    return seed, {
-        row: f"{system}-{seed}"
-        for system in run.systems
-        for row in running_rows(system, setting(params, f"systems.{system}", System).variants)
-    }
+    rows = rows_of_run(partial(setting, params))
+    seed = rows[0].seed if seed is None else seed
+    _require_known("--training-seed", str(seed), dict.fromkeys(str(row.seed) for row in rows))
+    return seed, {row.name: row.generator for row in rows if row.seed == seed}
 
 
 def _texts(path: Path, exchanges: Sequence[Exchange]) -> dict[str, str]:

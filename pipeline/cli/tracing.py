@@ -1,5 +1,6 @@
 """The command that follows a dialogue, a reply or a word through the active preset's run."""
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -42,15 +43,11 @@ def _run_files(params: Any) -> "RunFiles":
     from ..audit.files import Decoded, RunFiles
     from ..classifiers.sampled import SAMPLED
     from ..project.params import setting
-    from ..project.systems import RunSettings, System, candidates_name, running_rows
+    from ..project.systems import rows_of_run
 
-    preset, chosen = setting(params, "preset", str), setting(params, "run", RunSettings)
+    preset, rows = setting(params, "preset", str), rows_of_run(partial(setting, params))
     data = Path("data", preset)
-    generators = {
-        f"{name}-{seed}": (name, setting(params, f"systems.{name}", System))
-        for name in chosen.systems
-        for seed in chosen.seeds
-    }
+    negatives_of: dict[str, str] = {row.generator: row.negatives for row in rows}
     # Not the judge, which learns from pairs of its own.
     sampled = {name: Path("models", preset, name, SAMPLED) for name in ("persona", "relevance")}
     return RunFiles(
@@ -59,19 +56,20 @@ def _run_files(params: Any) -> "RunFiles":
         labelled=data / "labelled",
         members=data / "sets" / "members.json",
         negatives={name: data / "negatives" / f"{name}.tsv" for name in ("word2vec", "conceptnet")},
-        provenance={name: data / "provenance" / f"{name}.json" for name in (*generators, *sampled)},
-        negatives_of={key: system.negatives for key, (_, system) in generators.items()},
+        provenance={
+            name: data / "provenance" / f"{name}.json" for name in (*negatives_of, *sampled)
+        },
+        negatives_of=negatives_of,
         decoded=[
             Decoded(
-                system=name,
-                generator=key,
-                candidates=data / "scored" / key / candidates_name(row),
-                rule=data / "replies" / key / f"{name}.json",
-                replies=data / "replies" / key / f"{name}.parquet",
-                measured=data / "measured" / key / f"{name}.parquet",
+                system=row.name,
+                generator=row.generator,
+                candidates=data / "scored" / row.generator / row.candidates,
+                rule=data / "replies" / row.generator / f"{row.name}.json",
+                replies=data / "replies" / row.generator / f"{row.name}.parquet",
+                measured=data / "measured" / row.generator / f"{row.name}.parquet",
             )
-            for key, (owner, system) in generators.items()
-            for name, row in running_rows(owner, system.variants).items()
+            for row in rows
         ],
         sampled=sampled,
     )

@@ -1,6 +1,7 @@
 """The rows of `systems` in `params.yaml`, and the choice among them in `run`."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -58,3 +59,26 @@ def running_rows(name: str, variants: dict[str, Variant]) -> dict[str, Variant]:
 def candidates_name(row: Variant) -> str:
     """Rows that force the same presence share their candidates."""
     return f"{row.force or 'unforced'}.parquet"
+
+
+@dataclass(frozen=True)
+class Row:
+    """A system or a variant at one training seed, and the generator that answers for it."""
+
+    name: str
+    seed: int
+    generator: str  # as its stages and folders are named
+    negatives: NegativeSource
+    candidates: str  # the file's name in the generator's folder
+
+
+def rows_of_run(setting: Callable[[str, Any], Any]) -> list[Row]:
+    """From the settings, which `setting` reads by key and type: a folder may hold other runs."""
+    chosen = setting("run", RunSettings)
+    systems = {name: setting(f"systems.{name}", System) for name in chosen.systems}
+    return [
+        Row(name, seed, f"{owner}-{seed}", system.negatives, candidates_name(variant))
+        for owner, system in systems.items()
+        for name, variant in running_rows(owner, system.variants).items()
+        for seed in chosen.seeds
+    ]
