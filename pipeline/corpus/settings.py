@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal, get_args
 
+from ..checks import require_positive, require_share
+
 ProfileField = Literal["gender", "area", "interests", "sentences"]
 PROFILE_FIELDS: tuple[ProfileField, ...] = get_args(ProfileField)
 
@@ -31,12 +33,8 @@ class FilterSettings:
         for name in self.columns:
             if name not in COLUMNS:
                 raise ValueError(f"columns: {name!r} is not one of {', '.join(COLUMNS)}")
-        if self.max_train_dialogues is not None and self.max_train_dialogues < 1:
-            raise ValueError(
-                f"max_train_dialogues must be at least 1, not {self.max_train_dialogues}"
-            )
-        for name, share in (("dev_share", self.dev_share), ("test_share", self.test_share)):
-            if not 0 <= share < 1:
-                raise ValueError(f"{name} must be at least 0 and under 1, not {share}")
+        if self.max_train_dialogues is not None:
+            require_positive(self, "max_train_dialogues")
+        require_share(self, "dev_share", "test_share")
         if self.dev_share + self.test_share >= 1:
             raise ValueError("dev_share and test_share must add up to less than 1")
