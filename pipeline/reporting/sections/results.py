@@ -19,10 +19,6 @@ _MEANINGS = {
     "entailed": "Share of replies that the judge finds to follow from the robot's profile.",
     "contradicted": "Share of replies that the judge finds to contradict the robot's profile. Read "
     "it with entailed, since a bland reply contradicts nothing.",
-    "swap_gap": "Log-likelihood that a reply about the user loses when a stranger's profile "
-    "replaces the user's. Zero for a model that never sees that profile.",
-    "role_confusion": "Share of replies that claim a fact of the user's profile and none of the "
-    "robot's. Lower is better.",
 }
 _AGAINST_THE_HUMAN_REPLY = ("f1", "bleu2")
 
