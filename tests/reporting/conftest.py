@@ -3,6 +3,7 @@
 import json
 import os
 import random
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -61,14 +62,15 @@ def invent_generation(chance, language, exchange, reranks, beams):
     return Generation(exchange.id, candidates, -20 * chance.random(), 8, weights)
 
 
-def invent_card():
+def invent_card(origin):
+    licence = "synthetic, written by this project" if origin == "demo" else "CC0"
     source = {"name": "talk.jsonl", "bytes": 1234, "sha256": "ab" * 32}
     split = {"dialogues": 60, "replies": 180, "presence": {"user": 18, "robot": 54, "none": 108}}
     lengths = {"mean_turns": 4.0, "mean_turn_length": 8.0, "p95_turn_length": 9}
     fates = {"read": 80, "kept": {"train": 60, "dev": 4}, "dropped": {"not_dyadic": 16}}
     return {
         "format": 1,
-        "sources": {"train": source | {"licence": "CC0", "credit": "not stated"}},
+        "sources": {"train": source | {"licence": licence, "credit": "not stated"}},
         "funnel": {"train": {"source": "talk.jsonl", "format": "native"} | fates},
         "splits": {"train": split | lengths},
         "overlap": {"train/test": {"equal": 1, "swapped": 0, "extended": 2, "shared_personas": 5}},
@@ -141,7 +143,7 @@ def finish_run(top, systems, language, seeds, origin, has_judge, dialogues=24, b
         "summary": summary,
         "details": {"origin": origin, "systems": details, "selection": selection}
         | {"classifiers": classifiers},
-        "card": invent_card(),
+        "card": invent_card(origin),
         "provenance": made_by | {"libraries": {"python": "3.11"}, "models": {"own-0": model}},
     }.items():
         write_figures(metrics / f"{name}.json", figures)
@@ -173,6 +175,12 @@ def english(tmp_path_factory):
 def chinese(tmp_path_factory):
     """The least that a run can have: one system that no paper names, one seed and no judge."""
     return finish_run(tmp_path_factory.mktemp("chinese"), {"own": []}, "zh", [0], "local", False)
+
+
+@pytest.fixture
+def english_copy(english, tmp_path):
+    """The top folder of a copy to edit."""
+    return shutil.copytree(english.parents[1], tmp_path / "copy", symlinks=True)
 
 
 @pytest.fixture

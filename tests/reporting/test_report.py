@@ -129,8 +129,18 @@ def test_the_page_refers_to_nothing_outside_itself(english):
 
 def test_only_the_demo_is_called_synthetic(english, chinese):
     for name in ("report.html", "report.md"):
-        assert "synthetic" in read(english, name)
+        assert "The corpus is synthetic" in read(english, name)
         assert "synthetic" not in read(chinese, name)
+
+
+def test_a_partly_synthetic_run_names_its_synthetic_files(english_copy, report_stage):
+    path = english_copy / "metrics/t/card.json"
+    card = json.loads(path.read_bytes())
+    card["sources"]["test"] = card["sources"]["train"] | {"name": "real.json", "licence": "CC0"}
+    path.write_text(json.dumps(card))
+    html = read(report_stage(english_copy), "report.html")
+    assert "templates: train (talk.jsonl). It did not write these: test (real.json)." in html
+    assert "The corpus is synthetic" not in html
 
 
 def test_what_a_run_lacks_is_said_or_left_out(chinese):

@@ -12,12 +12,14 @@ _ORIGINS = {
     "official": "The corpus is {language}, from the official download: {files}.",
     "local": "The corpus is {language}, from local files: {files}.",
 }
+_PARTLY_SYNTHETIC = (
+    "The data is partly synthetic. The pipeline wrote these files from templates: {synthetic}. "
+    "It did not write these: {others}. A model that learnt from a synthetic file, or is tested on "
+    "one, says nothing about how its system does on real conversations."
+)
 
 
 def opening(run: FinishedRun) -> list[Block]:
-    origin = run.details["origin"]
-    files = ", ".join(dict.fromkeys(entry["source"] for entry in run.card["funnel"].values()))
-    corpus = _ORIGINS[origin].format(language=_LANGUAGES[run.language], files=files)
     counts = {
         "system": len(run.systems),
         "training seed": len(run.seeds),
@@ -26,10 +28,26 @@ def opening(run: FinishedRun) -> list[Block]:
     tiles = [(f"{n:,}", noun if n == 1 else f"{noun}s") for noun, n in counts.items()]
     tiles += [(f"{len(members):,}", f"{name} test replies") for name, members in run.sets.items()]
     return [
-        Paragraph(corpus, is_warning=origin == "demo"),
+        _corpus(run),
         Tiles(tiles),
         *(Paragraph(_leader(run, name)) for name in run.sets),
     ]
+
+
+def _corpus(run: FinishedRun) -> Paragraph:
+    origin = run.details["origin"]
+    synthetic: list[str] = []
+    others: list[str] = []
+    for role, source in run.card["sources"].items():
+        # A preset can replace some of the demo's files, and the card's licence says which.
+        group = synthetic if source["licence"].startswith("synthetic") else others
+        group.append(f"{role} ({source['name']})")
+    if origin == "demo" and others:
+        text = _PARTLY_SYNTHETIC.format(synthetic=", ".join(synthetic), others=", ".join(others))
+    else:
+        files = ", ".join(dict.fromkeys(entry["source"] for entry in run.card["funnel"].values()))
+        text = _ORIGINS[origin].format(language=_LANGUAGES[run.language], files=files)
+    return Paragraph(text, is_warning=origin == "demo")
 
 
 def _leader(run: FinishedRun, set_name: str) -> str:
