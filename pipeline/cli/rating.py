@@ -52,10 +52,11 @@ def export_sheets(
     rows = _names("--systems", systems, [*generators, HUMAN]) or list(generators)
     if rows == [HUMAN]:
         raise InputError(f"--systems: name a system to rate beside {HUMAN}")
-    set_names = _names("--sets", sets, TEST_SETS) or TEST_SETS
     asked = _names("--criteria", criteria, [*CRITERIA, *PAPERS])
 
-    drawn = draw_contexts(read_sets(_made(data / "sets"), set_names), contexts, seed)
+    tested = read_sets(_made(data / "sets"), TEST_SETS)
+    set_names = _names("--sets", sets, tested) or list(tested)
+    drawn = draw_contexts({name: tested[name] for name in set_names}, contexts, seed)
     exchanges = union(drawn)
     replies = {
         row: _texts(data / "replies" / generators[row] / f"{row}.parquet", exchanges)

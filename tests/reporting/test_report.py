@@ -143,6 +143,20 @@ def test_a_partly_synthetic_run_names_its_synthetic_files(english_copy, report_s
     assert "The corpus is synthetic" not in html
 
 
+def test_a_run_can_do_without_the_biased_set(english_copy, report_stage):
+    def without(tree):
+        if not isinstance(tree, dict):
+            return tree
+        return {key: without(value) for key, value in tree.items() if key != "biased"}
+
+    for name in ("data/t/sets/members.json", "metrics/t/summary.json", "metrics/t/details.json"):
+        path = english_copy / name
+        path.write_text(json.dumps(without(json.loads(path.read_bytes()))))
+    text = read(report_stage(english_copy), "report.md")
+    assert "systems on the random set" in text
+    assert "on the biased set" not in text
+
+
 def test_what_a_run_lacks_is_said_or_left_out(chinese):
     text, page = read(chinese, "report.md"), twin(chinese)
     for words in ("has no judge", "no spread", "No system of theirs", "No system of this run"):

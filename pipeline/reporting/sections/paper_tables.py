@@ -14,7 +14,7 @@ _CAUTION = (
 def paper_tables(run: FinishedRun) -> Section:
     blocks: list[Block] = []
     for paper in papers():
-        tables = [t for t in paper.tables if any(system in t.rows for system in run.systems)]
+        tables = [t for t in paper.tables if t.set in run.sets and t.rows.keys() & run.systems]
         if tables:
             blocks.append(Paragraph(f"{paper.name} is {paper.citation}. {paper.conditions}"))
             blocks += [_table(run, paper, table) for table in tables]
