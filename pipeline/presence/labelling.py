@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from ..records import PRESENCES, Language
-from ..tables import DIALOGUES
+from ..tables import DIALOGUES, read_dialogues
 from .batches import label_batches
 from .gazetteer import Gazetteer
 from .mentions import MentionFinder
@@ -25,6 +25,8 @@ def label_corpus(
     files: Mapping[str, Path], language: Language, settings: LabelSettings, out: Path
 ) -> None:
     """Writes `<split>.parquet` for each file, and `shares.json`."""
+    for path in files.values():
+        next(read_dialogues(path), None)  # refuses another table format, as raw batches do not
     train = files["train"]
     gazetteer = Gazetteer(set(_values(train, "profiles", "area")), language)
     # Counting words segments every turn, which a corpus of attributes can do without.

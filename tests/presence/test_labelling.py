@@ -3,6 +3,7 @@ from dataclasses import replace
 
 import pytest
 
+from pipeline.errors import InputError
 from pipeline.presence import batches, labelling
 from pipeline.presence.settings import LabelSettings
 from pipeline.records import Dialogue, Profile, Turn
@@ -192,3 +193,12 @@ def test_several_processes_give_what_one_gives(label, monkeypatch):
 def test_a_bad_threshold_is_named():
     with pytest.raises(ValueError, match="sentence_threshold"):
         LabelSettings(0)
+
+
+def test_another_table_format_is_refused_before_anything_is_written(tmp_path):
+    files = {split: tmp_path / f"{split}.parquet" for split in ("train", "test")}
+    write_records(files["train"], DIALOGUES, FILLER)
+    write_records(files["test"], DIALOGUES.with_metadata({"bipersona.format": "2"}), FILLER)
+    with pytest.raises(InputError, match=r"test\.parquet: table format 2"):
+        labelling.label_corpus(files, "en", LabelSettings(), tmp_path / "out")
+    assert not (tmp_path / "out").exists()
