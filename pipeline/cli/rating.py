@@ -64,7 +64,8 @@ def export_sheets(
         if row != HUMAN
     } | {HUMAN: {exchange.id: exchange.reply.text for exchange in exchanges}}
     wording = wording_in(setting(params, "language", Language))
-    corpus = " (synthetic corpus)" if look_up(params, "sources.origin") == "demo" else ""
+    synthetic = "partly synthetic data" if look_up(params, "sources.files") else "synthetic corpus"
+    corpus = f" ({synthetic})" if look_up(params, "sources.origin") == "demo" else ""
     key = Key(
         run=f"{preset}{corpus}, training seed {training_seed}",
         seed=seed,
