@@ -103,7 +103,7 @@ def test_relevance_negatives_are_other_replies_and_half_see_the_last_turn():
 
 @pytest.mark.parametrize(("draw", "own"), [(persona_lessons, None), (relevance_lessons, 1)])
 def test_the_sampled_ids_name_the_replies_that_are_taught(draw, own):
-    lessons = draw(lambda: MANY, lambda: MANY, replace(SETTINGS, max_dev_examples=10), 0)
+    lessons = draw(lambda: MANY, lambda: MANY[:8], SETTINGS, 0)
     replies = {e.id: (d.id, e.reply.text) for d in MANY for e in d.exchanges()}
     for split, questions in (("train", lessons.train), ("dev", lessons.dev)):
         taught = [(q.exchange.dialogue.id, text) for q in questions for text in q.replies[:own]]

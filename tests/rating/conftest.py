@@ -14,7 +14,7 @@ PROFILES = (Profile("female", "Peru, Lima", ("chess",)), Profile(sentences=("I k
 PARAMS = """
 preset: toy
 language: {language}
-sources: {{origin: local}}
+sources: {{origin: local, files: {{}}}}
 run: {{systems: [mle, bpdg], seeds: [4, 7]}}
 systems:
   mle: {{model: {{}}, negatives: none, cmim: false}}
