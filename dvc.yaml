@@ -11,8 +11,9 @@ stages:
       pipeline/demo/settings.py, pipeline/evaluation/settings.py, pipeline/generator/fit_checks.py,
       pipeline/generator/settings.py, pipeline/lexicon/settings.py, pipeline/modeling/codec.py,
       pipeline/modeling/digest.py, pipeline/modeling/origins.py, pipeline/modeling/scratch.py,
-      pipeline/modeling/settings.py, pipeline/presence/settings.py, pipeline/project/origins.py,
-      pipeline/project/params.py, pipeline/project/schema.py, pipeline/project/stage.py,
+      pipeline/modeling/settings.py, pipeline/presence/settings.py, pipeline/project/guard.py,
+      pipeline/project/origins.py, pipeline/project/params.py, pipeline/project/published.py,
+      pipeline/project/roles.py, pipeline/project/schema.py, pipeline/project/stage.py,
       pipeline/project/systems.py, pipeline/training/settings.py, pipeline/checks.py,
       pipeline/errors.py, pipeline/records.py]
 
@@ -26,8 +27,8 @@ stages:
       pipeline/demo/chinese.yaml, pipeline/demo/conceptnet_dump.py, pipeline/demo/dialogues.py,
       pipeline/demo/english.yaml, pipeline/demo/files.py, pipeline/demo/judge_pairs.py,
       pipeline/demo/settings.py, pipeline/demo/speakers.py, pipeline/demo/wording.py,
-      pipeline/project/origins.py, pipeline/project/params.py, pipeline/project/stage.py,
-      pipeline/errors.py, pipeline/figures.py, pipeline/records.py]
+      pipeline/project/origins.py, pipeline/project/params.py, pipeline/project/roles.py,
+      pipeline/project/stage.py, pipeline/errors.py, pipeline/figures.py, pipeline/records.py]
     outs:
       - data/${preset}/raw/corpus
       - data/${preset}/raw/conceptnet
@@ -41,11 +42,11 @@ stages:
     deps: [
       "data/${preset}/raw/corpus", exclusions.txt,
       stages/filter.py, pipeline/corpus/readers, pipeline/corpus/blocks.py,
-      pipeline/corpus/download.py, pipeline/corpus/exclusions.py, pipeline/corpus/filtering.py,
-      pipeline/corpus/limits.py, pipeline/corpus/screening.py, pipeline/corpus/settings.py,
-      pipeline/corpus/sources.py, pipeline/corpus/splits.py, pipeline/demo/settings.py,
-      pipeline/project/origins.py, pipeline/project/params.py, pipeline/project/stage.py,
-      pipeline/errors.py, pipeline/records.py, pipeline/sampling.py, pipeline/tables.py]
+      pipeline/corpus/exclusions.py, pipeline/corpus/filtering.py, pipeline/corpus/limits.py,
+      pipeline/corpus/screening.py, pipeline/corpus/settings.py, pipeline/corpus/splits.py,
+      pipeline/project/params.py, pipeline/project/roles.py, pipeline/project/stage.py,
+      pipeline/checks.py, pipeline/errors.py, pipeline/records.py, pipeline/sampling.py,
+      pipeline/tables.py]
     outs:
       - data/${preset}/filtered
 
@@ -84,7 +85,8 @@ stages:
       stages/card.py, pipeline/corpus/card.py, pipeline/corpus/download.py,
       pipeline/corpus/settings.py, pipeline/corpus/sources.py, pipeline/corpus/splits.py,
       pipeline/demo/settings.py, pipeline/project/origins.py, pipeline/project/params.py,
-      pipeline/project/stage.py, pipeline/errors.py, pipeline/figures.py, pipeline/records.py]
+      pipeline/project/roles.py, pipeline/project/stage.py, pipeline/checks.py, pipeline/errors.py,
+      pipeline/figures.py, pipeline/records.py]
     outs:
       - metrics/${preset}/card.json: {cache: false}
 
@@ -108,9 +110,8 @@ stages:
     params: [language]
     deps: [
       "data/${preset}/raw/conceptnet",
-      stages/conceptnet_import.py, pipeline/corpus/download.py, pipeline/corpus/sources.py,
-      pipeline/demo/settings.py, pipeline/lexicon/assertions.py, pipeline/lexicon/conceptnet.py,
-      pipeline/project/origins.py, pipeline/project/params.py, pipeline/project/stage.py,
+      stages/conceptnet_import.py, pipeline/lexicon/assertions.py, pipeline/lexicon/conceptnet.py,
+      pipeline/project/params.py, pipeline/project/roles.py, pipeline/project/stage.py,
       pipeline/errors.py, pipeline/records.py]
     outs:
       - data/${preset}/conceptnet.db
@@ -136,10 +137,10 @@ stages:
     deps: [
       "data/${preset}/raw/judge",
       stages/pairs.py, pipeline/corpus/readers, pipeline/corpus/blocks.py,
-      pipeline/corpus/download.py, pipeline/corpus/limits.py, pipeline/corpus/pairs.py,
-      pipeline/corpus/settings.py, pipeline/corpus/sources.py, pipeline/demo/settings.py,
-      pipeline/project/origins.py, pipeline/project/params.py, pipeline/project/stage.py,
-      pipeline/errors.py, pipeline/records.py, pipeline/sampling.py, pipeline/tables.py]
+      pipeline/corpus/limits.py, pipeline/corpus/pairs.py, pipeline/corpus/settings.py,
+      pipeline/project/params.py, pipeline/project/roles.py, pipeline/project/stage.py,
+      pipeline/checks.py, pipeline/errors.py, pipeline/records.py, pipeline/sampling.py,
+      pipeline/tables.py]
     outs:
       - data/${preset}/pairs
 
@@ -152,10 +153,10 @@ stages:
       stages/persona.py, stages/classifier.py, stages/compute.py, stages/trained.py,
       pipeline/modeling, pipeline/training, pipeline/classifiers/fitting.py,
       pipeline/classifiers/inputs.py, pipeline/classifiers/model.py,
-      pipeline/classifiers/persona.py, pipeline/classifiers/settings.py, pipeline/project/params.py,
-      pipeline/project/provenance.py, pipeline/project/stage.py, pipeline/checks.py,
-      pipeline/errors.py, pipeline/figures.py, pipeline/records.py, pipeline/sampling.py,
-      pipeline/tables.py]
+      pipeline/classifiers/persona.py, pipeline/classifiers/sampled.py,
+      pipeline/classifiers/settings.py, pipeline/project/params.py, pipeline/project/provenance.py,
+      pipeline/project/stage.py, pipeline/checks.py, pipeline/errors.py, pipeline/figures.py,
+      pipeline/records.py, pipeline/sampling.py, pipeline/tables.py]
     outs:
       - models/${preset}/persona
       - data/${preset}/provenance/persona.json
@@ -172,10 +173,10 @@ stages:
       stages/relevance.py, stages/classifier.py, stages/compute.py, stages/trained.py,
       pipeline/modeling, pipeline/training, pipeline/classifiers/fitting.py,
       pipeline/classifiers/inputs.py, pipeline/classifiers/model.py,
-      pipeline/classifiers/relevance.py, pipeline/classifiers/settings.py,
-      pipeline/project/params.py, pipeline/project/provenance.py, pipeline/project/stage.py,
-      pipeline/checks.py, pipeline/errors.py, pipeline/figures.py, pipeline/records.py,
-      pipeline/sampling.py, pipeline/tables.py]
+      pipeline/classifiers/relevance.py, pipeline/classifiers/sampled.py,
+      pipeline/classifiers/settings.py, pipeline/project/params.py, pipeline/project/provenance.py,
+      pipeline/project/stage.py, pipeline/checks.py, pipeline/errors.py, pipeline/figures.py,
+      pipeline/records.py, pipeline/sampling.py, pipeline/tables.py]
     outs:
       - models/${preset}/relevance
       - data/${preset}/provenance/relevance.json
@@ -191,9 +192,10 @@ stages:
       stages/judge.py, stages/classifier.py, stages/compute.py, stages/trained.py,
       pipeline/modeling, pipeline/training, pipeline/classifiers/fitting.py,
       pipeline/classifiers/inputs.py, pipeline/classifiers/judge.py, pipeline/classifiers/model.py,
-      pipeline/classifiers/settings.py, pipeline/project/params.py, pipeline/project/provenance.py,
-      pipeline/project/stage.py, pipeline/checks.py, pipeline/errors.py, pipeline/figures.py,
-      pipeline/records.py, pipeline/sampling.py, pipeline/tables.py]
+      pipeline/classifiers/sampled.py, pipeline/classifiers/settings.py, pipeline/project/params.py,
+      pipeline/project/provenance.py, pipeline/project/stage.py, pipeline/checks.py,
+      pipeline/errors.py, pipeline/figures.py, pipeline/records.py, pipeline/sampling.py,
+      pipeline/tables.py]
     outs:
       - models/${preset}/judge
       - data/${preset}/provenance/judge.json
@@ -383,8 +385,8 @@ stages:
       "metrics/${preset}/card.json", "metrics/${preset}/provenance.json",
       "metrics/${preset}/scores", "metrics/${preset}/curves", "data/${preset}/sets",
       "data/${preset}/scored",
-      stages/report.py, pipeline/reporting/sections, pipeline/evaluation/names.py,
-      pipeline/evaluation/overlap.py, pipeline/evaluation/scores.py,
+      stages/report.py, pipeline/reporting/sections, pipeline/reporting/templates,
+      pipeline/evaluation/names.py, pipeline/evaluation/overlap.py, pipeline/evaluation/scores.py,
       pipeline/evaluation/selection.py, pipeline/evaluation/settings.py,
       pipeline/evaluation/verdicts.py, pipeline/project/params.py, pipeline/project/stage.py,
       pipeline/project/systems.py, pipeline/reporting/blocks.py, pipeline/reporting/charts.py,

@@ -27,17 +27,18 @@ _PLAIN = DecodingSettings(_BEAMS, groups=1, min_tokens=_TOKENS, max_tokens=_TOKE
 
 
 def run(subject: Subject, contexts: int, product_rate: float) -> Figures:
-    chance = random.Random(0)
+    subject, chance = _never_ending(subject), random.Random(0)
     exchanges = [chance.choice(d.exchanges()) for d in chance.sample(subject.dialogues, contexts)]
     examples = subject.inputs().encode([exchange.dialogue for exchange in exchanges])
     prompts = [prompt(example, e.turn) for example, e in zip(examples, exchanges, strict=True)]
+    plain = replace(_PLAIN, precision="bfloat16" if subject.on_gpu else "float32")
     variants = {
-        "plain": (MLE, _PLAIN),
-        "groups": (MLE, replace(_PLAIN, groups=4)),
-        "groups_and_fusion": (BPDG, replace(_PLAIN, groups=4)),
+        "plain": (MLE, plain),
+        "groups": (MLE, replace(plain, groups=4)),
+        "groups_and_fusion": (BPDG, replace(plain, groups=4)),
     }
     if not subject.on_gpu:
-        variants["bfloat16"] = (MLE, replace(_PLAIN, precision="bfloat16"))
+        variants["bfloat16"] = (MLE, replace(plain, precision="bfloat16"))
     ours = {
         name: partial(Decoder(subject.generator(row), settings, subject.worker).generate, exchanges)
         for name, (row, settings) in variants.items()
@@ -63,7 +64,7 @@ def run(subject: Subject, contexts: int, product_rate: float) -> Figures:
     )
     for name, open_peer in peers.items():
         ways = open_peer(subject, contexts)
-        few = prompts if subject.on_gpu else prompts[:4]
+        few = prompts if subject.on_gpu else prompts[:2]
         best = best_settings({way: partial(search, few) for way, search in ways.items()})
         times, found = race({"ours": ours["plain"], "peer": partial(ways[best], prompts)})
         same = _share_equal(subject.codec.decode(found["peer"]), replies["plain"])
@@ -78,6 +79,16 @@ def run(subject: Subject, contexts: int, product_rate: float) -> Figures:
             same_replies=same,
         )
     return figures
+
+
+def _never_ending(subject: Subject) -> Subject:
+    """CTranslate2 bans the end token before the softmax and we after it, so give it no weight."""
+    stock = deepcopy(subject.stock)
+    stock.config.tie_word_embeddings = False
+    stock.lm_head.weight = torch.nn.Parameter(stock.lm_head.weight.detach().clone())
+    with torch.no_grad():  # GPT-2's logits are all far below zero
+        stock.lm_head.weight[subject.codec.turn_boundary()] = 4 * stock.lm_head.weight.mean(0)
+    return replace(subject, stock=stock)
 
 
 def _share_equal(first: Sequence[str], second: Sequence[str]) -> float:
@@ -104,7 +115,7 @@ def _transformers(subject: Subject, contexts: int) -> dict[str, Search]:
             replies |= dict(zip(map(tuple, part), output[:, -_TOKENS:].tolist(), strict=True))
         return [replies[tuple(each)] for each in prompts]
 
-    sizes = (contexts // 4, contexts) if subject.on_gpu else (1, 4)
+    sizes = (contexts // 4, contexts) if subject.on_gpu else (1, 2)
     return {f"batch {size}": partial(search, batch_size=size) for size in sizes}
 
 

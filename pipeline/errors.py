@@ -5,6 +5,11 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+_EXHAUSTED = {
+    "No space left|disk is full": "the disk is full",
+    "out of memory": "lower training.micro_batch_size or decoding.batch_size",
+}
+
 
 class InputError(Exception):
     """A bad record, file or setting. Shown as one message, which names the place and the cause."""
@@ -22,7 +27,8 @@ def reporting_errors() -> Iterator[None]:
         yield
     except (InputError, OSError) as error:
         sys.exit(f"error: {printable(str(error))}")
-    except Exception as error:  # safetensors, tokenizers and SQLite have errors of their own
-        if not re.search("No space left|disk is full", str(error)):
-            raise
-        sys.exit(f"error: the disk is full: {error}")
+    except Exception as error:  # torch, safetensors, tokenizers and SQLite have their own errors
+        for pattern, advice in _EXHAUSTED.items():
+            if re.search(pattern, str(error)):
+                sys.exit(f"error: {advice}: {error}")
+        raise

@@ -32,8 +32,11 @@ def draw_sets(
     if sizes["biased"] and not sets["biased"]:
         raise InputError("no test reply mentions a profile; set sets.biased to 0 to do without")
     for name in ("random", "tuning"):
-        if not sets[name]:
-            raise InputError(f"the {name} set is empty: its split has no reply to score")
+        if len({exchange.dialogue.id for exchange in sets[name]}) < min(2, sizes[name]):
+            raise InputError(
+                f"the {name} set needs replies from at least two dialogues; "
+                f"give more data, or raise filter.dev_share and filter.test_share"
+            )
     return {name: in_order(exchanges) for name, exchanges in sets.items() if exchanges}
 
 

@@ -4,6 +4,7 @@ import gc
 import os
 import subprocess
 import sys
+from contextlib import nullcontext
 from importlib import import_module
 from pathlib import Path
 
@@ -19,21 +20,27 @@ def _enter_environment() -> None:
 
 def _main(name: str, *arguments: str) -> None:
     from pipeline.errors import InputError, reporting_errors
-    from pipeline.project.guard import guarded
+    from pipeline.project.guard import run_guarded, workers_lock
     from pipeline.project.stage import Stage
+
+    def run_here() -> None:
+        import_module(f"stages.{name}").run(stage)
+
+    def run_anywhere() -> None:
+        launcher = name in _DISTRIBUTED and import_module("stages.compute").launcher(stage)
+        if not launcher:
+            run_here()
+        elif subprocess.run([*launcher, "-m", "stages", name, *arguments]).returncode:
+            raise InputError(f"a worker of {stage.name} failed; its message is above")
 
     with reporting_errors():
         # Made first, so that its fingerprint is older than every import of the stage's code.
         stage = Stage(name, arguments)
-        if "TORCHELASTIC_RUN_ID" in os.environ:  # a worker; the process that started it guards
-            import_module(f"stages.{name}").run(stage)
-            return
-        with guarded(stage):
-            launcher = name in _DISTRIBUTED and import_module("stages.compute").launcher(stage)
-            if not launcher:
-                import_module(f"stages.{name}").run(stage)
-            elif subprocess.run([*launcher, "-m", "stages", name, *arguments]).returncode:
-                raise InputError(f"a worker of {stage.name} failed; its message is above")
+        if "TORCHELASTIC_RUN_ID" not in os.environ:
+            run_guarded(stage, run_anywhere)
+        else:  # a worker; the process that started the first host's workers guards them all
+            with workers_lock(stage) if os.environ["RANK"] == "0" else nullcontext():
+                run_here()
 
 
 if __name__ == "__main__":

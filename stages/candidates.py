@@ -15,7 +15,7 @@ from .rows import rows
 
 
 def run(stage: Stage) -> None:
-    settings, worker = stage.setting("decoding", DecodingSettings), Worker.start(device(stage))
+    settings, worker = stage.setting("decoding", DecodingSettings), Worker.join(device(stage))
     decoder = Decoder(load_generator(stage.input("generators")), settings, worker)
     exchanges = union(read_sets(stage.input("sets"), DECODED_SETS))
     for name, force in {candidates_name(row): row.force for row in rows(stage).values()}.items():

@@ -1,4 +1,4 @@
-"""Refuse a bad setting or backbone now, and not after an hour of training."""
+"""Refuse a bad setting or backbone before anything long runs, and clear away dropped systems."""
 
 from pipeline.classifiers.settings import ClassifierSettings
 from pipeline.decoding.settings import DecodingSettings
@@ -11,6 +11,7 @@ from pipeline.modeling.settings import (
     BackboneSettings,
     Kind,
 )
+from pipeline.project.published import drop_other_generators
 from pipeline.project.schema import check_params
 from pipeline.project.stage import Stage
 from pipeline.project.systems import RunSettings
@@ -18,6 +19,7 @@ from pipeline.project.systems import RunSettings
 
 def run(stage: Stage) -> None:
     check_params(stage.params)
+    drop_other_generators(stage.params)
     for name in ("persona", "relevance", "judge"):
         if classifier := stage.setting(f"classifiers.{name}", ClassifierSettings | None):
             classifier.lengths.require_window(_open(classifier.backbone, "classifier")[1])

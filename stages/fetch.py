@@ -42,4 +42,6 @@ def run(stage: Stage) -> None:
 def _copy(path: Path, target: Path) -> None:
     if not path.is_file():
         raise InputError(f"{path} is missing: put it there, or link it with `bipersona run --data`")
+    if linked := [p for p in path.parents if LOCAL in p.parents and p.is_symlink()]:
+        raise InputError(f"DVC does not look inside the linked folder {linked[0]}; link its files")
     shutil.copyfile(path, target)  # never a link: DVC moves its outputs and changes their mode

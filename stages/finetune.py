@@ -26,7 +26,7 @@ def run(stage: Stage) -> None:
     negatives = negative_sets(read_table(stage.input("by_system")))
     words_of = partial(find_words, language=stage.setting("language", Language))
 
-    worker = Worker.start(device(stage))
+    worker = Worker.join(device(stage))
     generator = start_generator(train, settings, architecture, seed, learn_token_vectors)
     training = Run(system, settings.training, seed, stage.work, worker)
     curve = fine_tune(generator, train, dev, negatives, words_of, training)

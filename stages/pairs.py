@@ -1,8 +1,10 @@
 """Read the judge's pairs, and keep its test out of its training."""
 
 from pipeline.corpus.pairs import read_pairs
+from pipeline.errors import InputError
 from pipeline.project.roles import fetched
 from pipeline.project.stage import Stage
+from pipeline.records import VERDICTS
 from pipeline.sampling import lottery_number
 from pipeline.tables import PAIRS, write_records
 
@@ -17,7 +19,8 @@ def run(stage: Stage) -> None:
     else:
         test = [pair for pair in train if lottery_number(pair.reply, "test") < _TEST_SHARE]
     tested = {(pair.reply, pair.fact) for pair in test}
-    unseen = (pair for pair in train if (pair.reply, pair.fact) not in tested)
-    folder = stage.output_folder("pairs")
-    write_records(folder / "train.parquet", PAIRS, unseen)
-    write_records(folder / "test.parquet", PAIRS, test)
+    unseen = [pair for pair in train if (pair.reply, pair.fact) not in tested]
+    for name, pairs in (("train", unseen), ("test", test)):
+        if train and (missing := set(VERDICTS) - {pair.verdict for pair in pairs}):
+            raise InputError(f"none of the judge's {name} pairs is {' or '.join(sorted(missing))}")
+        write_records(stage.output_folder("pairs") / f"{name}.parquet", PAIRS, pairs)

@@ -46,3 +46,13 @@ def write_gpt2(folder, codec):
     )
     transformers.GPT2LMHeadModel(config).save_pretrained(folder)
     transformers.PreTrainedTokenizerFast(tokenizer_object=codec.tokenizer).save_pretrained(folder)
+
+
+def write_roberta(folder, codec):
+    torch.manual_seed(0)
+    size = {"hidden_size": 32, "num_hidden_layers": 1, "num_attention_heads": 2}
+    config = transformers.RobertaConfig(
+        vocab_size=codec.size, intermediate_size=32, type_vocab_size=1, **size
+    )
+    transformers.RobertaForMaskedLM(config).save_pretrained(folder)
+    transformers.PreTrainedTokenizerFast(tokenizer_object=codec.tokenizer).save_pretrained(folder)

@@ -1,6 +1,8 @@
+import os
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, max_examples=40, deadline=None)
@@ -14,3 +16,25 @@ def real_data():
     if not folder.is_dir():
         pytest.skip("the real corpora are not in ../shared/data")
     return folder
+
+
+@pytest.fixture(scope="session")
+def finished(tmp_path_factory):
+    """A reduced demo, run from nothing and committed. Tests change copies of it, never itself."""
+    from tests.projects import Project
+
+    shared = tmp_path_factory.getbasetemp()
+    shared = shared.parent if "PYTEST_XDIST_WORKER" in os.environ else shared
+    folder = shared / "一个 finished project"
+    with FileLock(shared / "finished.lock"):
+        if not folder.exists():
+            project = Project.create(folder)
+            project.run("bipersona", "run")
+            project.commit()
+    assert (folder / "metrics/demo/dvc.lock").exists(), "the first run failed"
+    return Project(folder)
+
+
+@pytest.fixture
+def project(finished, tmp_path):
+    return finished.copy(tmp_path / "project")

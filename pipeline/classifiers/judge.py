@@ -27,7 +27,6 @@ def judge_lessons(pairs: Sequence[JudgedPair], settings: ClassifierSettings, see
     # By reply, since one reply is paired with several facts.
     train = [pair for pair in pairs if lottery_number(pair.reply, seed) >= _DEV_SHARE]
     dev = [pair for pair in pairs if lottery_number(pair.reply, seed) < _DEV_SHARE]
-    _require_every_verdict(train, "training")
     if not dev:
         raise InputError(f"{len(pairs)} pairs are too few to give the judge a dev set")
     return Lessons(
@@ -42,7 +41,6 @@ def judge_lessons(pairs: Sequence[JudgedPair], settings: ClassifierSettings, see
 
 
 def judge_figures(judge: Classifier, pairs: Sequence[JudgedPair], worker: Worker) -> dict[str, Any]:
-    _require_every_verdict(pairs, "test")
     examples = _encode(judge, pairs)
     log_probs, labels = judge.log_probs(examples, worker), [e.labels[0] for e in examples]
     contradictions = log_probs[[label == _CONTRADICTED for label in labels]]
@@ -52,11 +50,6 @@ def judge_figures(judge: Classifier, pairs: Sequence[JudgedPair], worker: Worker
         # The threshold is set later, on human replies; these say what it then catches.
         "contradictions": [_strongest(row[None]) for row in contradictions],
     }
-
-
-def _require_every_verdict(pairs: Sequence[JudgedPair], name: str) -> None:
-    if missing := set(VERDICTS) - {pair.verdict for pair in pairs}:
-        raise InputError(f"none of the judge's {name} pairs is {' or '.join(sorted(missing))}")
 
 
 def _encode(judge: Classifier, pairs: Sequence[JudgedPair]) -> list[Example]:

@@ -14,6 +14,7 @@ from .model import Classifier
 from .settings import ClassifierSettings
 
 _RATIO: dict[Presence, int] = {"user": 1, "robot": 1, "none": 3}
+_FEWEST_UNITS = 50
 
 
 def persona_lessons(
@@ -72,8 +73,8 @@ def _draw(dialogues: Dialogues, split: str, limit: int, seed: int) -> list[Excha
             f"the persona classifier needs replies that mention a profile and replies that do not, "
             f"but every training reply is labelled {found[0]}"
         )
-    # With profiles on one side only, a class can be missing.
-    unit = max(1, min(len(drawn[presence]) // _RATIO[presence] for presence in found))
+    # A class can be rare, or missing with profiles on one side only. It then falls short.
+    unit = max(_FEWEST_UNITS, min(len(drawn[presence]) // _RATIO[presence] for presence in found))
     return [e for presence in PRESENCES for e in drawn[presence][: unit * _RATIO[presence]]]
 
 

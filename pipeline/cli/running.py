@@ -45,10 +45,9 @@ def run(
     published: Published = False,
 ) -> None:
     """Write a preset into params.yaml, reproduce it and show the results."""
-    from ..project.published import drop_other_generators, publish
+    from ..project.published import publish
 
     _configure(preset, data, systems, published, pin=True)
-    drop_other_generators()
     # DVC runs stages on whichever python comes first on PATH.
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", "")])
     repro = subprocess.run([sys.executable, "-m", "dvc", "repro"], env=os.environ | {"PATH": path})
@@ -73,11 +72,14 @@ def show(
     folder = METRICS / (preset or look_up(read_yaml(PARAMS), "preset"))
     if not (folder / "summary.json").exists():
         raise InputError(f"{folder} holds no results yet; `bipersona run` makes them")
-    is_synthetic = read_figures(folder / "details.json")["origin"] == "demo"
-    title = f"{folder.name} (synthetic corpus)" if is_synthetic else folder.name
+    sources = read_figures(folder / "card.json")["sources"].values()
+    synthetic = [source["licence"].startswith("synthetic") for source in sources]
+    kind = " (synthetic corpus)" if all(synthetic) else " (partly synthetic)" * any(synthetic)
+    title = folder.name + kind
     table = results_table(read_figures(folder / "summary.json"), title)
     Console(markup=False, width=max(120, Console().width)).print(table)
-    print(f"Report: {folder / 'report.md'}")
+    page = folder / "report.html"  # DVC keeps it, so a fresh clone has only its twin
+    print(f"Report: {page if page.exists() else page.with_suffix('.md')}")
 
 
 def _configure(

@@ -14,6 +14,7 @@ Step = Callable[[Tensor, Tensor, Tensor], Tensor]
 
 _NEVER = float("-inf")
 _BLOCK = 64
+_RUNS_AHEAD, _STEPS_BETWEEN_WAITS = ("cuda",), 4
 
 
 class Hypothesis(NamedTuple):
@@ -48,10 +49,14 @@ def diverse_beam_search(
     last = torch.full(shape, boundary, device=device)
     parents = torch.zeros(shape, dtype=torch.long, device=device)
     group_starts = torch.arange(0, settings.beams, size, device=device)[:, None]
+    slots = torch.arange(log_probs.numel(), device=device)
 
     for length in range(1, settings.max_tokens + 1):
-        slots = log_probs.flatten().isfinite().nonzero()[:, 0]  # the step's one wait for the device
-        if not len(slots):
+        is_live = log_probs.flatten().isfinite()
+        if device.type in _RUNS_AHEAD:  # it carries ended beams along, so as not to be waited for
+            if length % _STEPS_BETWEEN_WAITS == 0 and not is_live.any():
+                break
+        elif not len(slots := is_live.nonzero()[:, 0]):
             break
         logits = step(last.flatten()[slots], slots, (parents + group_starts).flatten(1))
         next_log_probs = logits.log_softmax(1, dtype=torch.float32)

@@ -10,7 +10,7 @@ from ..errors import InputError
 from ..generator.fit_checks import require_fit
 from ..generator.folder import Generator
 from ..generator.recurrent import RecurrentGenerator
-from ..generator.token_loss import reply_log_probs
+from ..generator.token_loss import centred, reply_log_probs
 from ..modeling.devices import Worker
 from ..modeling.products import freeze_projections, frozen, product
 from ..records import Candidate, Exchange, Generation, Presence
@@ -41,7 +41,7 @@ class Decoder:
             require_fit(backbone.model_type, backbone.window, *shape, settings.max_tokens)
         with worker.autocast(settings.precision):
             freeze_projections(generator)
-            self._output_weight = frozen(generator.output_weight())
+            self._output_weight = frozen(centred(generator.output_weight()))
 
     def generate(
         self, exchanges: Sequence[Exchange], force: Presence | None = None

@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor
 
-from ..generator.recurrent import RecurrentEncoding, RecurrentGenerator
+from ..generator.recurrent import RecurrentEncoding, RecurrentGenerator, run_gru
 
 
 class RecurrentSteps:
@@ -16,8 +16,8 @@ class RecurrentSteps:
     def step(self, tokens: Tensor, slots: Tensor, parents: Tensor) -> Tensor:
         generator = self._generator
         hidden = self._hidden.take_along_dim(parents[None, :, :, None], 2).flatten(1, 2)
-        _, live = generator.decoder(generator.embedding(tokens)[:, None], hidden[:, slots])
-        hidden.index_copy_(1, slots, live.to(hidden.dtype))
+        _, live = run_gru(generator.decoder, generator.embedding(tokens)[:, None], hidden[:, slots])
+        hidden.index_copy_(1, slots, live)
         self._hidden = torch.unflatten(hidden, 1, parents.shape)
         states = generator.attend(self._hidden[-1], self._encoding).flatten(0, 1)
         return states[slots]

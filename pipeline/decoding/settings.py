@@ -16,7 +16,7 @@ class DecodingSettings:
     length_penalty: float = 1.0  # a group keeps its best by log_prob / length ** this
     no_repeat_ngram: int = 0  # 0 allows repeats
     batch_size: int = 16  # contexts searched together
-    precision: Precision = "auto"
+    precision: Precision = "float32"  # so that no score depends on the device
 
     def __post_init__(self) -> None:
         require_positive(self, "beams", "groups", "min_tokens", "max_tokens", "batch_size")

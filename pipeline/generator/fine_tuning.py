@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 import numpy as np
 import torch
 
-from ..errors import InputError
 from ..modeling.backbone import Backbone
 from ..modeling.origins import open_origin
 from ..records import Dialogues, texts_of
@@ -63,8 +62,6 @@ def fine_tune(
     """Train on both speakers' replies, and leave the generator at its best on dev."""
     marker = None
     if generator.architecture.unlikelihood_weight:
-        if not negative_sets:
-            raise InputError("unlikelihood_weight is above 0, but the negative sets are empty")
         marker = NegativeMarker(negative_sets, generator.inputs.codec, find_words)
 
     def encode(dialogues: Dialogues) -> Iterator[EncodedDialogue]:

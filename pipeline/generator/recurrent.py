@@ -35,6 +35,12 @@ class RecurrentEncoding(NamedTuple):
     presence: None = None
 
 
+def run_gru(gru: nn.Module, inputs: Tensor, hidden: Tensor | None = None) -> tuple[Tensor, Tensor]:
+    """In float32: under autocast cuDNN may take float16, whose gradients need scaling."""
+    with torch.autocast(inputs.device.type, enabled=False):
+        return gru(inputs, hidden)
+
+
 class RecurrentGenerator(nn.Module):
     def __init__(
         self, embeddings: Tensor, architecture: Architecture, inputs: InputBuilder
@@ -50,6 +56,7 @@ class RecurrentGenerator(nn.Module):
             for size in (half, width - half)
         )
         self.decoder = nn.GRU(width, width, _LAYERS, batch_first=True)
+        self.dropout = nn.Dropout(0.0)
         self.combine = nn.Linear(2 * width, width)
         self.output = nn.Linear(width, vocabulary, bias=False)
 
@@ -80,9 +87,10 @@ class RecurrentGenerator(nn.Module):
         last = batch.history_lengths[:, None] - 1
         is_real = places <= last
         mirrored = torch.where(is_real, last - places, places)[:, :, None]  # padding stays last
-        states, hidden = self.embedding(batch.histories), []
+        states, hidden = self.dropout(self.embedding(batch.histories)), []
         for forwards, backwards in zip(self.forwards, self.backwards, strict=True):
-            ahead, back = forwards(states)[0], backwards(states.take_along_dim(mirrored, 1))[0]
+            ahead, _ = run_gru(forwards, states)
+            back, _ = run_gru(backwards, states.take_along_dim(mirrored, 1))
             hidden.append(torch.cat([ahead, back], 2).take_along_dim(last[:, :, None], 1)[:, 0])
             states = torch.cat([ahead, back.take_along_dim(mirrored, 1)], 2)
         return RecurrentEncoding(states, is_real, torch.stack(hidden))
@@ -97,7 +105,9 @@ class RecurrentGenerator(nn.Module):
         return self.output.weight
 
     def reply_states(self, batch: RecurrentBatch, encoding: RecurrentEncoding) -> Tensor:
-        decoded, _ = self.decoder(self.embedding(batch.reply_inputs), encoding.hidden)
+        decoded, _ = run_gru(
+            self.decoder, self.dropout(self.embedding(batch.reply_inputs)), encoding.hidden
+        )
         states = self.attend(decoded, encoding).flatten(0, 1)
         return states.index_select(0, batch.replies.targets.rows)
 

@@ -27,6 +27,13 @@ def _slices(states: Tensor, vocabulary: int) -> Iterator[slice]:
     return (slice(start, start + size) for start in range(0, len(states), size))
 
 
+def centred(output_weight: Tensor) -> Tensor:
+    """The same softmax from logits near zero. GPT-2's lie near -100, where bfloat16 is coarse."""
+    if not torch.is_autocast_enabled(output_weight.device.type):
+        return output_weight
+    return output_weight - output_weight.detach().mean(0)
+
+
 def _log_probs(states: Tensor, output_weight: Tensor) -> Tensor:
     return product(states, output_weight).log_softmax(1, dtype=torch.float32)
 
@@ -68,7 +75,7 @@ def reply_losses(
         weights = F.pad(weights, (0, spare))
     objective, likelihood, unlikelihood = _TokenLoss.apply(
         states,
-        output_weight,
+        centred(output_weight),
         targets,
         weights,
         replies.negatives,

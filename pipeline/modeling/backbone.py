@@ -30,6 +30,9 @@ class Backbone(nn.Module):
         if self.model_type != GPT1:
             model.set_attn_implementation(ROUTED)
         use_fast_products(model.base_model)
+        # The Llama family has no dropout of its own.
+        has_dropout = any(isinstance(module, nn.Dropout) for module in model.modules())
+        self.dropout = nn.Identity() if has_dropout else nn.Dropout(0.0)
 
     @classmethod
     def start(
@@ -72,7 +75,7 @@ class Backbone(nn.Module):
         if self.model_type == GPT1:
             return gpt1.forward(self.model.base_model, embeddings, positions, router)[:count]
         output = self.model.base_model(
-            inputs_embeds=embeddings[None],
+            inputs_embeds=self.dropout(embeddings)[None],
             position_ids=positions[None],
             use_cache=False,
             router=router,

@@ -27,23 +27,33 @@ class Worker:
 
     @classmethod
     def start(cls, device: str = "auto") -> "Worker":
-        """Pick the device and, under torchrun, join the other processes."""
+        """One process on its own."""
         _keep_freed_memory()
         present = {
             "cuda": torch.cuda.is_available(),
             "mps": torch.backends.mps.is_available(),
             "cpu": True,
         }
-        if device == "auto":
-            device = next(name for name, is_present in present.items() if is_present)
-        elif not present[device]:
-            raise InputError(f"compute.device is {device}, which this machine's torch cannot use")
-        if device == "cuda":
-            torch.cuda.set_device(int(os.environ.get("LOCAL_RANK", 0)))
+        usable = [name for name, is_present in present.items() if is_present]
+        if device not in ("auto", *usable):
+            raise InputError(f"the device is {device}, but torch can use only {', '.join(usable)}")
+        # cuDNN's attention makes a plan for each new shape, and ours change at every step.
+        torch.backends.cuda.enable_cudnn_sdp(False)
+        return cls(torch.device(usable[0] if device == "auto" else device))
+
+    @classmethod
+    def join(cls, device: str = "auto") -> "Worker":
+        """Under torchrun, one of its processes; otherwise as `start`."""
+        alone = cls.start(device)
         if not dist.is_torchelastic_launched():
-            return cls(torch.device(device))
-        dist.init_process_group("cpu:gloo,cuda:nccl" if device == "cuda" else "gloo")
-        return cls(torch.device(device), dist.get_rank(), dist.get_world_size())
+            return alone
+        on_cuda, local_rank = alone.device.type == "cuda", int(os.environ["LOCAL_RANK"])
+        if alone.device.type == "mps" or (on_cuda and local_rank >= torch.cuda.device_count()):
+            raise InputError("compute.processes is above this host's number of CUDA devices")
+        if on_cuda:
+            torch.cuda.set_device(local_rank)
+        dist.init_process_group("cpu:gloo,cuda:nccl" if on_cuda else "gloo")
+        return cls(alone.device, dist.get_rank(), dist.get_world_size())
 
     @property
     def leads(self) -> bool:

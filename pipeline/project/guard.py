@@ -2,8 +2,8 @@
 
 import shutil
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -13,33 +13,51 @@ from .params import PARAMS, read_yaml
 from .stage import Stage, partial_path
 
 
-@contextmanager
-def guarded(stage: Stage) -> Iterator[None]:
+def run_guarded(stage: Stage, work: Callable[[], None]) -> None:
     stage.folder.mkdir(parents=True, exist_ok=True)
-    with _only_copy(stage):
+    done = stage.folder / "done"
+    # A killed `dvc` leaves its stage running, and a killed stage leaves its workers.
+    with _only_copy(stage, "lock") as waited:
+        with workers_lock(stage):
+            pass
+        outputs = (done, *stage.outputs)
+        if (
+            waited
+            and all(map(Path.exists, outputs))
+            and done.read_text() == ascii(stage.fingerprint)
+        ):
+            return  # the run that we waited for had the same inputs, and finished
+        remove(done)
         _discard_partial_outputs(stage)
         try:
-            yield
+            work()
             _require_unchanged(stage)
             for output in stage.outputs:
                 remove(output)
                 partial_path(output).replace(output)
         finally:
             _discard_partial_outputs(stage)
-        remove(stage.work)
+        done.write_text(ascii(stage.fingerprint))
+        if any(path.is_dir() for path in stage.folder.iterdir()):
+            remove(stage.work)
+
+
+def workers_lock(stage: Stage) -> AbstractContextManager[bool]:
+    """Held by the first of a stage's workers."""
+    return _only_copy(stage, "workers.lock")
 
 
 @contextmanager
-def _only_copy(stage: Stage) -> Iterator[None]:
-    """A killed `dvc` leaves its stage running."""
-    lock = FileLock(stage.folder / "lock")
+def _only_copy(stage: Stage, name: str) -> Iterator[bool]:
+    """Says whether it had to wait."""
+    lock, waited = FileLock(stage.folder / name), False
     try:
         lock.acquire(timeout=0)
     except Timeout:
         print(f"Waiting for another run of {stage.name} to end", file=sys.stderr)
-        lock.acquire()
+        waited = bool(lock.acquire())
     try:
-        yield
+        yield waited
     finally:
         lock.release()
 

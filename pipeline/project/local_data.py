@@ -1,5 +1,7 @@
 """`--data`: the user's own files, linked into the project and fitted into the settings."""
 
+import json
+import os
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -11,8 +13,10 @@ from ..generator.settings import Architecture
 from .origins import LOCAL, SourceSettings
 from .params import setting
 from .roles import ROLES
+from .stage import WORK
 
 OWN_PRESETS = {"en": "own", "zh": "own-zh"}
+_LINKS = WORK / "links.json"  # those that we made, and so may remove
 _SURVEYED = 2000  # dialogues
 
 
@@ -24,15 +28,19 @@ def link_files(sources: SourceSettings, folder: Path | None) -> None:
             if not (folder / source.path).is_file():
                 raise InputError(f"{folder / source.path} is missing (sources.files.{role}.path)")
             links[LOCAL / source.path] = (folder / source.path).resolve()
+    ours = [Path(name) for name in json.loads(_LINKS.read_bytes())] if _LINKS.exists() else []
     for link, target in links.items():
-        if link.exists() and not link.is_symlink() and link.resolve() != target:
+        is_ours = link in ours and link.is_symlink()
+        if os.path.lexists(link) and not is_ours and link.resolve() != target:
             raise InputError(f"{link} is a file of yours, where --data needs a link; move it")
-    for link in [path for path in LOCAL.rglob("*") if path.is_symlink()]:
+    for link in filter(Path.is_symlink, ours):
         link.unlink()
-    for link, target in links.items():
-        if not link.exists():  # or else the user keeps the file itself here
-            link.parent.mkdir(parents=True, exist_ok=True)
-            link.symlink_to(target)
+    made = [link for link in links if not link.exists()]  # or the user keeps the file here
+    WORK.mkdir(exist_ok=True)
+    _LINKS.write_text(json.dumps(list(map(str, made))))
+    for link in made:
+        link.parent.mkdir(parents=True, exist_ok=True)
+        link.symlink_to(links[link])
 
 
 def own_files(data: Path) -> dict[str, Path]:

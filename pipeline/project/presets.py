@@ -13,7 +13,7 @@ from .local_data import OWN_PRESETS, fit_to_own_data, link_files, own_preset
 from .origins import SourceSettings
 from .params import PARAMS, read_yaml, setting, suggestion
 from .pins import pin_backbones
-from .published import published_params, restore_lock
+from .published import published_params, switch_lock
 from .schema import check_params
 from .stage import WORK
 
@@ -71,21 +71,35 @@ def use(
         check_params(params)
     if systems:
         _choose_systems(params, systems)
-    notes = _take_data(params, data) if data else []
+    notes = _take_data(params, data, bool(systems)) if data else []
     check_params(params)
     if pin:
         pin_backbones(params)
     sources = setting(params, "sources", SourceSettings)
     if data or (preset and not published):
         link_files(sources, data and (data if data.is_dir() else data.parent))
+    if (
+        preset
+        and before in preset_names()
+        and read_yaml(PARAMS) not in (params, preset_params(before))
+    ):
+        notes.append(f"Your edited {PARAMS} is replaced, and kept as {PREVIOUS_PARAMS}.")
     write_params(params)
     if published or params["preset"] != before:
-        restore_lock(params["preset"])
+        switch_lock(str(before), params["preset"], published)
     return notes
 
 
-def _take_data(params: Any, data: Path) -> list[str]:
+def _take_data(params: Any, data: Path, systems_chosen: bool) -> list[str]:
     if params["preset"] in OWN_PRESETS.values():
+        if params["filter"]["profiles"] != "both":  # undo what the corpus before left out
+            fresh = preset_params(params["preset"])
+            params["classifiers"]["persona"] = (
+                params["classifiers"]["persona"] or fresh["classifiers"]["persona"]
+            )
+            params["sets"]["biased"] = params["sets"]["biased"] or fresh["sets"]["biased"]
+            if not systems_chosen:
+                params["run"]["systems"] = fresh["run"]["systems"]
         return fit_to_own_data(params, data)
     if not params["sources"]["files"] or not data.is_dir():
         wanted = "a folder as" if params["sources"]["files"] else "no"

@@ -2,13 +2,12 @@
 
 import platform
 import subprocess
-from hashlib import file_digest
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 from .params import look_up
-from .stage import Stage, files_under
+from .stage import Stage, files_under, sha256_of
 
 _LIBRARIES = ("torch", "transformers", "tokenizers", "numpy", "pyarrow", "gensim", "nltk", "dvc")
 
@@ -30,16 +29,11 @@ def model_provenance(stage: Stage, folder: Path, device: str, seed: int) -> dict
     return made_by(stage) | {
         "seed": seed,
         "device": device,
-        "data": {file.as_posix(): _sha256(file) for file in data},
-        "weights": {file.name: _sha256(file) for file in sorted(folder.glob("*.safetensors"))},
-        "tokenizer": _sha256(folder / "tokenizer.json"),
+        "data": {file.as_posix(): sha256_of(file) for file in data},
+        "weights": {file.name: sha256_of(file) for file in sorted(folder.glob("*.safetensors"))},
+        "tokenizer": sha256_of(folder / "tokenizer.json"),
     }
 
 
 def _git(*arguments: str) -> str:
     return subprocess.run(["git", *arguments], capture_output=True, text=True).stdout.strip()
-
-
-def _sha256(path: Path) -> str:
-    with path.open("rb") as file:
-        return file_digest(file, "sha256").hexdigest()

@@ -12,6 +12,7 @@ from ruamel.yaml import YAML
 from ..errors import InputError
 from .guard import remove
 from .params import PARAMS, read_yaml
+from .stage import WORK
 from .systems import HUMAN
 
 LOCK = Path("dvc.lock")
@@ -34,11 +35,15 @@ def published_params(preset: str) -> Any:
     return read_yaml(path, keep_comments=True)
 
 
-def restore_lock(preset: str) -> None:
-    if (stored := METRICS / preset / LOCK.name).exists():
-        shutil.copyfile(stored, LOCK)
-    else:
-        LOCK.unlink(missing_ok=True)
+def switch_lock(leaving: str, preset: str, published: bool) -> None:
+    """The lock that was last used here with the preset, or else its published one."""
+    if LOCK.exists():
+        (WORK / leaving).mkdir(parents=True, exist_ok=True)
+        LOCK.replace(WORK / leaving / LOCK.name)
+    for folder in [METRICS] if published else [WORK, METRICS]:
+        if (stored := folder / preset / LOCK.name).exists():
+            shutil.copyfile(stored, LOCK)
+            return
 
 
 def _generators(params: Any) -> set[str]:
@@ -47,9 +52,8 @@ def _generators(params: Any) -> set[str]:
     }
 
 
-def drop_other_generators() -> None:
+def drop_other_generators(params: Any) -> None:
     """Outputs of systems that no longer run would enter the hash of the folders that hold them."""
-    params = read_yaml(PARAMS)
     wanted = _generators(params) | {HUMAN, "persona", "relevance", "judge"}
     for folder in _PER_GENERATOR:
         for path in Path(folder.format(params["preset"])).glob("*"):

@@ -1,7 +1,9 @@
 """Every section of `params.yaml`, so that a mistake shows before the first stage runs."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any
+
+import msgspec
 
 from ..classifiers.settings import ClassifierSettings, ClassifierTests
 from ..corpus.settings import SIDES, FilterSettings
@@ -29,7 +31,7 @@ class _Classifiers:
 SECTIONS: dict[str, Any] = {
     "preset": str,
     "language": Language,
-    "seed": int,
+    "seed": Annotated[int, msgspec.Meta(ge=0, lt=2**32)],
     "run": RunSettings,
     "compute": ComputeSettings,
     "sources": SourceSettings,

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import cached_property
-from hashlib import sha256
+from hashlib import file_digest, sha256
 from pathlib import Path
 from typing import Any
 
@@ -63,17 +63,21 @@ class Stage:
     @cached_property
     def work(self) -> Path:
         """For checkpoints. Only an attempt with the same settings, code and inputs finds them."""
-        folder = self.folder / sha256(repr(self.fingerprint).encode()).hexdigest()[:16]
+        # By content, however large: a checkout may write the same file anew.
+        whole = self.fingerprint | {f.as_posix(): sha256_of(f) for f in self._input_files()}
+        folder = self.folder / sha256(repr(whole).encode()).hexdigest()[:16]
         folder.mkdir(parents=True, exist_ok=True)
         return folder
 
     def take_fingerprint(self, params: Any = None) -> dict[str, object]:
         fingerprint = {key: look_up(params or self.params, key) for key in self.param_keys}
+        return fingerprint | {file.as_posix(): _identify(file) for file in self._input_files()}
+
+    def _input_files(self) -> list[Path]:
         for path in self.inputs:
             if not path.exists():
                 raise InputError(f"{self.name} needs {path}; `dvc repro` or `dvc pull` makes it")
-            fingerprint |= {file.as_posix(): _identify(file) for file in files_under(path)}
-        return fingerprint
+        return [file for path in self.inputs for file in files_under(path)]
 
 
 def partial_path(output: Path) -> Path:
@@ -100,4 +104,9 @@ def _identify(file: Path) -> object:
     status = file.stat()
     if status.st_size > _HASHED_BYTES:
         return status.st_size, status.st_mtime_ns
-    return sha256(file.read_bytes()).hexdigest()
+    return sha256_of(file)
+
+
+def sha256_of(path: Path) -> str:
+    with path.open("rb") as file:
+        return file_digest(file, "sha256").hexdigest()

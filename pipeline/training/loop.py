@@ -21,6 +21,7 @@ from .settings import TrainingSettings
 from .stepping import Batches, Stepper, add_terms
 
 _CURVE_POINTS = 40
+_MOST_STEPS_UNLOGGED = 200  # checkpoints and the test for NaN come at logged steps
 _PACKING_PROCESSES = 4  # keep a GPU fed; on a CPU they would take its cores
 
 
@@ -41,7 +42,7 @@ def train(model: Any, examples: Sequence[Any], dev_examples: Sequence[Any], run:
     progress = checkpoints.resume()
     steps = _shuffled_steps(len(examples), settings, run.seed)
     evaluated = _spread(settings.evaluations, len(steps))
-    logged = _spread(_CURVE_POINTS, len(steps)) | evaluated
+    logged = _spread(max(_CURVE_POINTS, len(steps) // _MOST_STEPS_UNLOGGED), len(steps)) | evaluated
 
     pass_size = min(settings.micro_batch_size, settings.batch_size)
     dev_batches = Batches(dev_examples, [range(len(dev_examples))], model.pack, pass_size, worker)[

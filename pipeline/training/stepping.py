@@ -56,7 +56,7 @@ class Stepper:
         terms = self._passes(batches, self._totals(batches))
         if self.worker.count > 1:
             self._sum_gradients()
-        nn.utils.clip_grad_norm_(self.parameters, self.settings.clip_norm, foreach=True)
+        nn.utils.clip_grad_norm_(self.parameters, self.settings.clip_norm)
         for optimizer in self.optimizers:
             for group in optimizer.param_groups:
                 group["lr"] = rate

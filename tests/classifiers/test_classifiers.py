@@ -111,9 +111,6 @@ def test_the_sampled_ids_name_the_replies_that_are_taught(draw, own):
 
 
 def test_a_class_with_no_example_is_an_error():
-    pairs = [JudgedPair(f"r{i}", "f", VERDICTS[i % 2]) for i in range(100)]
-    with pytest.raises(InputError, match="none of the judge's training pairs is contradicted"):
-        judge_lessons(pairs, SETTINGS, 0)
     bland = [replace(d, turns=tuple(replace(t, presence="none") for t in d.turns)) for d in MANY]
     with pytest.raises(InputError, match="every training reply is labelled none"):
         persona_lessons(lambda: bland, lambda: MANY, SETTINGS, 0)

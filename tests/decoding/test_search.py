@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from pytest import approx
 from transformers import AutoModelForCausalLM
 
+from pipeline.decoding import beam_search
 from pipeline.decoding.beam_search import diverse_beam_search, top_tokens
 from pipeline.decoding.decoder import Decoder
 from pipeline.decoding.settings import DecodingSettings
@@ -122,6 +123,24 @@ def test_groups_equal_a_plain_loop(seed, diversity, no_repeat_ngram):
     expected = plain_search(logits.log_softmax(1).tolist(), settings)
     assert [h.log_prob for h in found] == approx([score for _, score in expected], abs=1e-4)
     assert [sorted(h.tokens) for h in found] == [sorted(tokens) for tokens, _ in expected]
+
+
+def test_carrying_ended_beams_along_as_on_a_gpu_changes_nothing(monkeypatch):
+    logits = 2 * torch.randn(30, 30, generator=torch.Generator().manual_seed(0))
+    logits[:, 0] += 4
+    settings, rows = replace(SMALL, max_tokens=30, no_repeat_ngram=2), []
+
+    def search():
+        step = lambda tokens, *_: rows.append(len(tokens)) or logits[tokens]  # noqa: E731
+        return diverse_beam_search(step, 2, 0, settings, CPU.device)
+
+    expected = search()
+    assert min(rows) < 12
+    rows.clear()
+    monkeypatch.setattr(beam_search, "_RUNS_AHEAD", ("cpu",))
+    assert search() == expected
+    assert set(rows) == {12}
+    assert len(rows) < 30
 
 
 @pytest.mark.parametrize("vocabulary", [10, 4096, 50257])

@@ -70,4 +70,5 @@ decoding:
   batch_size: 64
 
 selection:
-  cmim_weight: 0.3
+  cmim_weight: 0.3  # eq. 32 as printed
+  length_penalty: 0.0

@@ -1,0 +1,60 @@
+"""`make bench-scale`: the real stages on generated inputs of the full size, and of a tenth of it."""
+
+import subprocess
+import sys
+import time
+from contextlib import chdir, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import psutil
+
+from pipeline.project.presets import overlay, preset_params, write_params
+from pipeline.project.scaffold import create_project
+
+from .conceptnet_dump import write_dump
+from .ingest import write_corpus
+from .record import record
+
+_DIALOGUES, _CONCEPTNET_ROWS = 5_438_165, 34_074_917
+_STAGES = {"zh": ("filter", "label", "card", "sets"), "en": ("conceptnet_import",)}
+
+
+def run_stage(name: str) -> dict[str, float]:
+    """Its seconds, and the most memory that it and its workers held together."""
+    start, peak = time.perf_counter(), 0
+    process = psutil.Popen([sys.executable, "-m", "stages", name], stdout=subprocess.DEVNULL)
+    while process.poll() is None:
+        with suppress(psutil.Error):
+            family = [process, *process.children(recursive=True)]
+            peak = max(peak, sum(member.memory_info().rss for member in family))
+        time.sleep(0.05)
+    if process.returncode:
+        sys.exit(f"{name} failed")
+    return {"seconds": time.perf_counter() - start, "peak_mib": peak >> 20}
+
+
+def measure(divisor: int) -> dict[str, dict[str, float]]:
+    local, figures = Path("data/local"), {}
+    write_corpus(local / "corpus.jsonl", _DIALOGUES // divisor)
+    write_dump(local / "dump.csv.gz", _CONCEPTNET_ROWS // divisor)
+    files = {"train": {"path": "corpus.jsonl"}, "conceptnet": {"path": "dump.csv.gz"}}
+    params = preset_params("demo")
+    overlay(params, {"sources": {"origin": "local", "files": files}})
+    write_params(params)
+    run_stage("fetch")
+    for params["language"], names in _STAGES.items():
+        write_params(params)
+        figures |= {name: run_stage(name) for name in names}
+    return figures
+
+
+if __name__ == "__main__":
+    with TemporaryDirectory() as folder, chdir(folder):
+        create_project(Path())
+        tenth, full = measure(10), measure(1)
+    both = {
+        name: own | {f"tenth_{key}": value for key, value in tenth[name].items()}
+        for name, own in full.items()
+    }
+    record(Path("metrics/scale.json"), both, {"cores": psutil.cpu_count()})

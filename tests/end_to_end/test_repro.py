@@ -1,0 +1,133 @@
+"""The reduced demo through real DVC: what runs, and what does not."""
+
+import json
+
+import pytest
+
+from pipeline.evaluation.names import METRICS
+from pipeline.tables import read_dialogues
+from tests.projects import Project, stages_run
+
+
+def test_the_metrics_have_their_shape(finished):
+    summary = finished.json("metrics/demo/summary.json")
+    assert list(summary) == ["bpdg", "mle_ul_cn", "human"]
+    for system, sets in summary.items():
+        expected = [name for name in METRICS if (system, name) != ("human", "ppl")]
+        assert {name: list(own) for name, own in sets.items()} == {
+            "random": expected,
+            "biased": expected,
+        }
+    assert summary["human"]["random"]["f1"] == 1
+    assert 1 < summary["bpdg"]["random"]["ppl"] < 100  # guessing among 600 tokens gives 600
+    classifiers = finished.json("metrics/demo/classifiers.json")
+    assert {name: set(own) for name, own in classifiers.items()} == {
+        "persona": {"accuracy"},
+        "relevance": {"accuracy", "hits_at_1"},
+        "judge": {"accuracy"},
+    }
+
+
+def test_git_holds_no_local_path_and_no_corpus(finished):
+    tracked = finished.run("git", "ls-files").splitlines()
+    assert not [
+        name
+        for name in tracked
+        if name.endswith((".parquet", ".safetensors", ".html")) and "templates" not in name
+    ]
+    results = "".join(
+        (finished / n).read_text() for n in tracked if n.startswith(("metrics", "dvc.lock"))
+    )
+    assert str(finished.folder.parent) not in results
+    dialogues = read_dialogues(finished / "data/demo/filtered/test.parquet")
+    human = (finished / "metrics/demo/scores/human.jsonl").read_text()
+    for dialogue in dialogues:
+        assert not [turn for turn in dialogue.turns if turn.text in human]
+        assert not [profile for profile in dialogue.profiles if profile.area in results]
+
+
+def test_a_model_records_what_made_it(finished):
+    made = finished.json("models/demo/generators/bpdg-0/provenance.json")
+    assert made["commit"] == finished.run("git", "rev-parse", "HEAD~").strip()
+    assert (made["seed"], made["code_differs_from_commit"]) == (0, False)
+    assert made["params"]["generator"]["training"]["epochs"] == 3
+    assert "data/demo/labelled/train.parquet" in made["data"]
+    assert finished.json("metrics/demo/provenance.json")["models"]["bpdg-0"] == made
+
+
+def test_a_second_run_runs_nothing_and_a_metrics_edit_retrains_nothing(project):
+    assert project.repro() == set()
+    assert project.run("git", "status", "--porcelain") == ""
+    project.append("pipeline/evaluation/metrics.py", "# edited\n")
+    project.append("pipeline/reporting/page.py", "# edited\n")
+    assert project.repro() == {"metrics", "report"}
+
+
+def test_a_new_cmim_weight_reruns_selection_alone_and_a_branch_compares(project):
+    project.run("git", "switch", "--quiet", "-c", "weight")
+    output = project.run("dvc", "exp", "run", "-S", "selection.cmim_weight=50")
+    ran = {name.partition("@")[0] for name in stages_run(output)}
+    assert ran == {"select", "responder", "measure", "metrics", "report"}
+    assert "measure@mle_ul_cn-0" not in stages_run(output)
+    assert "selection.cmim_weight" in project.run("dvc", "params", "diff")
+    changed = json.loads(project.run("dvc", "metrics", "diff", "main", "--json"))
+    assert {key.partition(".")[0] for key in changed["metrics/demo/summary.json"]} == {"bpdg"}
+    assert "select@bpdg-0" in project.run("dvc", "dag", "--dot")
+    project.commit()
+
+    project.run("dvc", "plots", "diff", "main")
+    assert "strokeDash" in (project / "dvc_plots/index.html").read_text()
+    comparison = project.start("bipersona", "compare", "main", "weight").communicate()[0]
+    assert "cmim_weight" in comparison
+    for branch in ("main", "weight"):
+        project.run("git", "switch", "--quiet", branch)
+        assert project.repro() == set()
+
+
+def test_a_fresh_clone_pulls_everything_and_trains_nothing(project, tmp_path):
+    project.run("dvc", "remote", "add", "--default", "team", tmp_path / "remote")
+    project.run("dvc", "push")
+    project.commit()
+    project.run("git", "clone", "--quiet", ".", tmp_path / "clone")
+    clone = Project(tmp_path / "clone")
+    clone.run("dvc", "pull")
+    assert "up to date" in clone.run("dvc", "status")
+    assert clone.repro() == set()
+    assert (clone / "metrics/demo/report.html").exists()
+
+    # Another preset and back: the published lock makes the run current again.
+    clone.run("bipersona", "use", "demo-zh")
+    assert not (clone / "dvc.lock").exists()
+    clone.run("bipersona", "use", "demo", "--published")
+    assert "up to date" in clone.run("dvc", "status")
+
+
+def test_a_bad_setting_stops_the_first_stage(project):
+    project.set({"generator": {"lengths": {"context": 600}}})
+    output = project.run("dvc", "repro", status=255)
+    assert stages_run(output) == {"check"}
+    assert "the backbone has 512 positions" in output
+    assert "Traceback" not in output
+
+
+def test_a_bad_record_names_its_line_and_leaves_no_output(project, tmp_path):
+    lines = (project / "data/demo/raw/corpus/train/train.jsonl").read_text().splitlines()
+    lines[6] = lines[6][:-9]
+    (tmp_path / "mine.jsonl").write_text("\n".join(lines))
+    project.run("bipersona", "use", "own", "--data", tmp_path / "mine.jsonl")
+    output = project.run("dvc", "repro", "filter", status=255)
+    assert "error: mine.jsonl, line 7: " in output
+    assert "Traceback" not in output
+    assert [path.name for path in (project / "data/own").iterdir()] == ["raw"]
+    assert (tmp_path / "mine.jsonl").read_text() == "\n".join(lines)
+
+
+@pytest.mark.slow
+def test_a_takedown_of_a_test_dialogue_retrains_nothing(project):
+    reply = project.json("data/demo/sets/members.json")["random"][0]
+    project.append("exclusions.txt", reply.partition(":")[0])
+    ran = {name.partition("@")[0] for name in project.repro()}
+    assert {"filter", "candidates", "report"} <= ran
+    assert not ran & {"word2vec", "persona", "relevance", "judge", "finetune"}
+    assert reply not in (project / "metrics/demo/scores/bpdg.jsonl").read_text()
+    assert "excluded" in project.run("bipersona", "trace", reply.partition(":")[0])

@@ -1,0 +1,179 @@
+import json
+import re
+import shutil
+from dataclasses import is_dataclass
+from pathlib import Path
+from typing import get_args, get_type_hints
+
+import pytest
+
+from pipeline.errors import InputError
+from pipeline.generator.settings import Architecture
+from pipeline.project.params import PARAMS, read_yaml
+from pipeline.project.presets import (
+    PREVIOUS_PARAMS,
+    default_params_file,
+    overlay,
+    preset_names,
+    preset_params,
+    use,
+)
+from pipeline.project.schema import SECTIONS, check_params
+from tests.imports import ROOT
+
+
+@pytest.fixture(autouse=True)
+def in_a_project(tmp_path, monkeypatch):
+    (tmp_path / "project/data/local").mkdir(parents=True)
+    monkeypatch.chdir(tmp_path / "project")
+    shutil.copyfile(default_params_file(), PARAMS)
+
+
+@pytest.mark.parametrize("name", preset_names())
+def test_a_preset_is_valid_and_leaves_nothing_behind(name):
+    use(name)
+    assert read_yaml(PARAMS)["preset"] == name
+    assert "# Every setting" in PARAMS.read_text()
+    use("demo")
+    assert read_yaml(PARAMS) == read_yaml(default_params_file())
+
+
+def test_a_real_backbone_never_inherits_the_demos_optimiser():
+    for params in map(preset_params, preset_names()):
+        models = [params["classifiers"][name] for name in ("persona", "relevance", "judge")]
+        for model in (params["generator"], *models):
+            assert (model["backbone"]["name"] == "scratch") == (
+                model["training"]["optimizer"] == "muon"
+            )
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"decoding": {"beems": 3}}, "unknown key decoding.beems; did you mean beams?"),
+        ({"selecton": {}}, "unknown key selecton; did you mean selection?"),
+        ({"decoding": {"beams": "many"}}, "decoding.beams: Expected `int`, got `str`"),
+        ({"decoding": {"groups": 3}}, "decoding: groups (3) must divide beams (20)"),
+        ({"generator": {"training": {"epochs": 0}}}, "generator.training: epochs must be above 0"),
+        ({"generator": {"training": {"lerning_rate": 1}}}, "did you mean learning_rate?"),
+        ({"run": {"systems": ["bdpg"]}}, "bdpg is not a row of systems; did you mean bpdg?"),
+        ({"run": {"systems": ["a; rm b"]}}, "cannot be a name"),
+        ({"preset": "../up"}, "cannot be a name"),
+        ({"systems": {"mle": {"model": {"lm_weight": 1}}}}, "lm_weight needs kind: fused"),
+        ({"systems": {"mle": {"negatives": "word2vec"}}}, "go together"),
+        ({"filter": {"profiles": "one"}}, "bpdg needs the profiles of both"),
+        ({"language": "fr"}, "language: unknown value 'fr'"),
+    ],
+)
+def test_a_bad_setting_is_named(changes, message):
+    params = preset_params("demo")
+    overlay(params, changes)
+    with pytest.raises(InputError, match=re.escape(message)):
+        check_params(params)
+
+
+def test_params_as_an_editor_saves_them():
+    clean, text = read_yaml(PARAMS), PARAMS.read_text()
+    PARAMS.write_bytes(
+        text.replace("0.006", "6e-3").replace("\n", "\r\n").strip().encode("utf-8-sig")
+    )
+    assert read_yaml(PARAMS) == clean
+    use(None)
+    PARAMS.write_bytes(text.encode("utf-16"))
+    with pytest.raises(InputError, match="not UTF-8"):
+        use(None)
+    PARAMS.write_text(text.replace("  seeds: [0]", "\tseeds: [0]"))
+    with pytest.raises(InputError, match=r"params\.yaml, line 9"):
+        use(None)
+
+
+def test_hand_edits_survive_a_plain_run_and_are_kept_when_a_preset_replaces_them():
+    edited = PARAMS.read_text().replace("beams: 20", "beams:   8")
+    PARAMS.write_text(edited)
+    use(None)
+    assert PARAMS.read_text() == edited
+    assert str(PREVIOUS_PARAMS) in use("demo")[0]
+    assert PREVIOUS_PARAMS.read_text() == edited
+
+
+def test_a_variant_brings_its_model_along():
+    use("demo-all", systems=["bpdg_alpha", "mle"])
+    params = read_yaml(PARAMS)
+    assert params["run"]["systems"] == ["bpdg", "mle"]
+    variants = (
+        item for system in params["systems"].values() for item in system["variants"].items()
+    )
+    assert [name for name, variant in variants if variant["run"]] == ["bpdg_alpha"]
+
+
+def test_a_failed_use_changes_nothing(tmp_path):
+    before = PARAMS.read_bytes()
+    with pytest.raises(InputError, match="did you mean mle_ul"):
+        use("personachat", systems=["mle_u"])
+    with pytest.raises(InputError, match=r"no_cands\.txt is missing"):
+        use("personachat", data=tmp_path)
+    assert PARAMS.read_bytes() == before
+
+
+def own_corpus(path, profiles, text="hello there"):
+    turns = [{"speaker": 0, "text": text}, {"speaker": 1, "text": text}]
+    path.write_text(json.dumps({"profiles": profiles, "turns": turns}) + "\n")
+    return path
+
+
+@pytest.mark.parametrize(
+    ("profiles", "systems"),
+    [
+        ([["i sing"], ["i bake"]], ["bpdg", "mle", "mle_ul", "ttransfo"]),
+        ([[], ["i bake"]], ["mle", "mle_ul", "ttransfo"]),
+        ([[], []], ["ttransfo"]),
+    ],
+)
+def test_own_data_trains_what_it_can_and_says_what_it_cannot(profiles, systems, tmp_path):
+    corpus = own_corpus(tmp_path / "my 对话.jsonl", profiles)
+    notes = use(None, data=corpus)
+    params = read_yaml(PARAMS)
+    assert (params["preset"], params["run"]["systems"]) == ("own", systems)
+    left_out = {note.split()[0] for note in notes if "left out" in note}
+    assert left_out == {"bpdg", "mle", "mle_ul", "ttransfo"} - set(systems)
+    assert Path("data/local/my 对话.jsonl").resolve() == corpus
+    assert str(tmp_path) not in PARAMS.read_text()
+
+    use(None, data=own_corpus(tmp_path / "full.jsonl", [["i sing"], ["i bake"]]))
+    assert read_yaml(PARAMS) | {"sources": None} == preset_params("own") | {"sources": None}
+    assert [path.name for path in Path("data/local").iterdir()] == ["full.jsonl"]
+
+
+def test_own_data_in_chinese_gets_chinese_models(tmp_path):
+    corpus = own_corpus(tmp_path / "a.jsonl", [["我唱歌"], ["我做饭"]], "你好")
+    with pytest.raises(InputError, match="use the preset own-zh"):
+        use("own", data=corpus)
+    use(None, data=corpus)
+    assert read_yaml(PARAMS)["language"] == "zh"
+
+
+def test_a_users_file_in_the_folder_of_links_is_never_replaced(tmp_path):
+    Path("data/local/a.jsonl").write_text("mine")
+    with pytest.raises(InputError, match="a file of yours"):
+        use("own", data=own_corpus(tmp_path / "a.jsonl", [["a"], ["b"]]))
+    Path("data/local/link").symlink_to(tmp_path / "a.jsonl")
+    use("personachat")
+    assert Path("data/local/link").is_symlink()
+    assert Path("data/local/a.jsonl").read_text() == "mine"
+
+
+def test_every_setting_is_in_the_docs():
+    def keys(kind):
+        fields = get_type_hints(kind) if is_dataclass(kind) else {}
+        return {
+            *fields,
+            *(key for part in (*fields.values(), *get_args(kind)) for key in keys(part)),
+        }
+
+    documented = set(
+        re.findall(r"\w+", " ".join(re.findall("`(.*?)`", (ROOT / "docs/settings.md").read_text())))
+    )
+    assert {
+        *SECTIONS,
+        *(key for kind in (*SECTIONS.values(), Architecture) for key in keys(kind)),
+    } <= documented
