@@ -17,7 +17,7 @@ from pipeline.decoding.settings import DecodingSettings
 from pipeline.sampling import chunks
 
 from .subject import BPDG, MLE, Subject, prompt
-from .timing import DisagreementError, Figures, best_settings, race, versus
+from .timing import DisagreementError, Figures, best_settings, profile, race, versus
 
 Search = Callable[[Sequence[list[int]]], list[list[int]]]  # from prompts to their best replies
 
@@ -50,7 +50,10 @@ def run(subject: Subject, contexts: int, product_rate: float) -> Figures:
     beam_rows = contexts * (1 + _BEAMS * (_TOKENS - 1))
     flops = subject.flops(sum(map(len, prompts)) + beam_rows, beam_rows)
     figures: Figures = {
-        "decode_share_of_product_rate": {"ratio": flops / seconds["plain"] / product_rate},
+        "decode_share_of_product_rate": {
+            "ratio": flops / seconds["plain"] / product_rate,
+            "profile": profile(ours["plain"]),
+        },
         "groups_cost": {"ratio": seconds["groups"] / seconds["plain"]},
         "groups_and_fusion_cost": {"ratio": seconds["groups_and_fusion"] / seconds["plain"]},
     }
@@ -100,7 +103,7 @@ def _transformers(subject: Subject, contexts: int) -> dict[str, Search]:
     model = deepcopy(subject.stock).to(device, torch.bfloat16 if subject.on_gpu else None).eval()
 
     def search(prompts: Sequence[list[int]], batch_size: int) -> list[list[int]]:
-        replies = {}
+        replies: dict[tuple[int, ...], list[int]] = {}
         for part in chunks(sorted(prompts, key=len), batch_size):
             ids = pad_sequence(list(map(torch.tensor, part)), True, -1, "left").to(device)
             output = model.generate(
@@ -145,6 +148,7 @@ def _ctranslate2(subject: Subject, contexts: int) -> dict[str, Search]:
         open_with = partial(ctranslate2.Generator, converted, compute_type="float32")
         together = open_with(inter_threads=1, intra_threads=threads)
         apart = open_with(inter_threads=threads, intra_threads=1)
+    torch.set_num_threads(threads)  # it shares our OpenMP, and has just set it to one thread
     # In a batch it forces the longer prompts' tails through beam search a token at a time, and
     # counts them against the length, which changes the replies. So each batch is one prompt.
     return {

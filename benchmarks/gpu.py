@@ -47,6 +47,7 @@ def made_up_dialogues(count: int, turns: int, turn_words: int, fact_words: int) 
 def measure(worker: Worker, batch_size: int, steps: int, **shape: Any) -> Figures:
     """`shape` shrinks the models, for a test of this code."""
     rate = product_rate(worker)
+    for_model = transformers.AutoConfig.for_model
     no_dropout = dict.fromkeys(["attn_pdrop", "embd_pdrop", "resid_pdrop"], 0.0)
 
     def subject(config: Any, dialogues: list[Dialogue]) -> Subject:
@@ -54,9 +55,9 @@ def measure(worker: Worker, batch_size: int, steps: int, **shape: Any) -> Figure
         stock = transformers.AutoModelForCausalLM.from_config(config)
         return Subject(stock, Codec.learn(texts_of(dialogues), 2000), dialogues, worker)
 
-    gpt2 = transformers.GPT2Config(activation_function="gelu_pytorch_tanh", **no_dropout | shape)
+    gpt2 = for_model("gpt2", activation_function="gelu_pytorch_tanh", **no_dropout | shape)
     personachat = subject(gpt2, made_up_dialogues(batch_size * (steps + 2), 14, 12, 8))
-    lccc = transformers.OpenAIGPTConfig(**{"vocab_size": 13088, "n_positions": 513} | shape)
+    lccc = for_model("openai-gpt", **{"vocab_size": 13088, "n_positions": 513} | shape)
     # Paper 1: 3.5 rounds of two turns, at 7.45 characters.
     weibo = subject(lccc, made_up_dialogues(_PAPER_BATCH * 2 * steps, 7, 8, 6))
     return {

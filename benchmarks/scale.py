@@ -1,4 +1,4 @@
-"""`make bench-scale`: the real stages on generated inputs of the full size, and of a tenth of it."""
+"""`make bench-scale`: the real stages on generated inputs of full size, and of a tenth of it."""
 
 import subprocess
 import sys
@@ -35,7 +35,8 @@ def run_stage(name: str) -> dict[str, float]:
 
 
 def measure(divisor: int) -> dict[str, dict[str, float]]:
-    local, figures = Path("data/local"), {}
+    local = Path("data/local")
+    figures: dict[str, dict[str, float]] = {}
     write_corpus(local / "corpus.jsonl", _DIALOGUES // divisor)
     write_dump(local / "dump.csv.gz", _CONCEPTNET_ROWS // divisor)
     files = {"train": {"path": "corpus.jsonl"}, "conceptnet": {"path": "dump.csv.gz"}}

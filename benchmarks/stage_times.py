@@ -1,4 +1,4 @@
-"""The seconds of each stage, DVC's share included: `dvc repro | python -m benchmarks.stage_times`"""
+"""Each stage's seconds, DVC's share included: `dvc repro | python -m benchmarks.stage_times`"""
 
 import re
 import sys

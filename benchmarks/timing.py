@@ -16,6 +16,15 @@ from pipeline.modeling.products import frozen, product
 Work = Callable[[], Any]
 Figures = dict[str, dict[str, Any]]  # by the name of the benchmark
 
+_OPERATORS = {
+    "products": "linear_pointwise|::(add)?mm",
+    "attention": "scaled_dot_product",
+    "copies": "copy_|fill_|index_select|::cat",
+    "softmax_and_top_tokens": "softmax|exp_|topk|amax",
+    "activation_and_norm": "gelu|layer_norm",
+    "optimiser": "adam|foreach|vector_norm",
+}
+
 
 class DisagreementError(Exception):
     """Two rivals did not compute the same thing, so their times cannot be compared."""
@@ -45,6 +54,20 @@ def best_settings(settings: Mapping[str, Work]) -> str:
     seconds, _ = race(settings, rounds=1)
     print("  tried", {name: round(own, 2) for name, own in seconds.items()}, flush=True)
     return min(seconds, key=seconds.__getitem__)
+
+
+def profile(work: Work) -> dict[str, float]:
+    """The share of the host's time that each kind of operator takes."""
+    for _round in ("warm up", "measure"):  # the profiler's own allocations first move the heap
+        with torch.profiler.profile() as profiler:
+            seconds, _ = timed(work)
+    shares = dict.fromkeys(_OPERATORS, 0.0)
+    for event in profiler.key_averages():
+        if kind := next(
+            (k for k, names in _OPERATORS.items() if re.search(names, event.key)), None
+        ):
+            shares[kind] += event.self_cpu_time_total / 1e6 / seconds
+    return shares | {"other": 1 - sum(shares.values())}
 
 
 def versus(ours: float, peer: float, **details: Any) -> dict[str, Any]:

@@ -19,7 +19,7 @@ from pipeline.training.settings import TrainingSettings
 from pipeline.training.stepping import Stepper
 
 from .subject import MLE, Subject, prompt
-from .timing import DisagreementError, Figures, race, timed, versus
+from .timing import DisagreementError, Figures, profile, race, timed, versus
 
 Row = dict[str, list[int]]
 Steps = list[tuple[float, float]]  # seconds and loss
@@ -59,23 +59,17 @@ def run(subject: Subject, batch_size: int, steps: int, product_rate: float) -> F
             our_time, peer_time, peer_settings=best, replies_a_second=replies / our_time
         )
 
-    def ways(rows_of: Callable[[EncodedDialogue], list[Row]], *options: tuple[int, str]) -> Any:
+    def ways(rows_of: Callable[[EncodedDialogue], list[Row]], with_trl: bool, *sizes: int) -> Any:
         # Sorted by length within a step, so that a pass pads little.
         rows = [sorted((r for e in b for r in rows_of(e)), key=_length) for b in batches]
-        return {
-            f"batch {size} {loss}".strip(): lambda n, s=size, k=loss: _peer(subject, rows[:n], s, k)
-            for size, loss in options
-        }
+        return {f"batch {size}": partial(_peer, subject, rows, size, with_trl) for size in sizes}
 
     sizes = (batch_size, 2 * batch_size) if subject.on_gpu else (1, 2)
-    against("per_reply", ways(_reply_rows, *((size, "") for size in sizes)))
-    if find_spec("trl"):
-        options = [
-            (size, loss) for size in (*sizes, 2 * batch_size) for loss in ("nll", "chunked_nll")
-        ]
-        against("trl", ways(_dialogue_rows, *dict.fromkeys(options)))
-    else:
-        against("trainer_on_dialogues", ways(_dialogue_rows, *((size, "") for size in sizes)))
+    against("per_reply", ways(_reply_rows, False, *sizes))
+    has_trl = bool(find_spec("trl"))
+    dialogue_ways = ways(_dialogue_rows, has_trl, *sizes, 2 * batch_size)
+    against("trl" if has_trl else "trainer_on_dialogues", dialogue_ways)
+    figures["train_share_of_product_rate"]["profile"] = profile(partial(_step, stepper, batches[1]))
     return figures
 
 
@@ -135,9 +129,11 @@ class _Clock(transformers.TrainerCallback):
         self.seconds.append(time.perf_counter() - self._start)
 
 
-def _peer(subject: Subject, steps: Sequence[list[Row]], batch_size: int, trl_loss: str) -> Steps:
-    """Trainer, or with a loss type TRL's SFTTrainer."""
-    rows, clock = [row for step in steps for row in step], _Clock()
+def _peer(
+    subject: Subject, steps: Sequence[list[Row]], batch_size: int, with_trl: bool, count: int
+) -> Steps:
+    """The first `count` steps with Trainer, or with TRL's SFTTrainer."""
+    rows, clock = [row for step in steps[:count] for row in step], _Clock()
     pad = subject.codec.tokenizer.id_to_token(subject.codec.turn_boundary())
     tokenizer = transformers.PreTrainedTokenizerFast(
         tokenizer_object=deepcopy(subject.codec.tokenizer), pad_token=pad, eos_token=pad
@@ -155,22 +151,19 @@ def _peer(subject: Subject, steps: Sequence[list[Row]], batch_size: int, trl_los
             "optim": "adamw_torch_fused",
             "bf16": subject.on_gpu,
             "use_cpu": not subject.on_gpu,
-            "gradient_checkpointing": False,
             "logging_steps": 1,
             "save_strategy": "no",
             "report_to": "none",
             "disable_tqdm": True,
         }
         trainer: Any
-        if trl_loss:
+        if with_trl:
             import datasets
             import trl
 
             datasets.disable_progress_bars()
-            config, data = (
-                trl.SFTConfig(loss_type=trl_loss, **options),
-                datasets.Dataset.from_list(rows),
-            )
+            config = trl.SFTConfig(activation_checkpointing=False, **options)
+            data = datasets.Dataset.from_list(rows)
             trainer = trl.SFTTrainer(model, config, train_dataset=data, processing_class=tokenizer)
         else:
             collator = transformers.DataCollatorForSeq2Seq(tokenizer)

@@ -65,7 +65,8 @@ class Decoder:
         weights = (
             [[]] * len(gold) if encoding.presence is None else encoding.presence.exp().tolist()
         )
-        packed = hypotheses, gold, batch.replies.owners.bincount().tolist(), weights
+        lengths = batch.replies.owners.bincount().tolist()
+        packed: list[list[Any]] = [hypotheses, gold, lengths, weights]
         return Found(*([column[place] for place in places] for column in packed))
 
     @torch.inference_mode()

@@ -17,7 +17,7 @@ from ruamel.yaml import YAML
 from typer.testing import CliRunner
 
 from pipeline.lexicon.negative_table import Entry, build_table, write_table
-from pipeline.project.guard import guarded
+from pipeline.project.guard import run_guarded
 from pipeline.project.params import read_yaml
 from pipeline.project.stage import Stage
 from pipeline.records import Candidate, Generation, Reply
@@ -49,8 +49,7 @@ def commit():
 
 def run_stage(name, *arguments):
     stage = Stage(name, arguments)
-    with guarded(stage):
-        import_module(f"stages.{name}").run(stage)
+    run_guarded(stage, lambda: import_module(f"stages.{name}").run(stage))
 
 
 def read_json(path):

@@ -17,7 +17,7 @@ pytestmark = pytest.mark.slow
 
 
 def installed(folder, source):
-    """A new environment with the package in it. It borrows this one's libraries, not its package."""
+    """A new environment with the package. It borrows this one's libraries, not its package."""
     venv.create(folder, symlinks=True)
     python = folder / "bin/python"
     subprocess.run(
@@ -63,5 +63,6 @@ def test_init_then_run_completes_the_demo(source, finished, tmp_path):
         assert (project / "metrics/demo" / name).read_bytes() == (
             finished / "metrics/demo" / name
         ).read_bytes()
-    code = "from bipersona.responder import Responder; Responder.load('new project/models/demo/responders/bpdg-0')"
+    folder = "new project/models/demo/responders/bpdg-0"
+    code = f"from bipersona.responder import Responder; Responder.load('{folder}')"
     Project(tmp_path).run("python", "-c", code, env=environment)

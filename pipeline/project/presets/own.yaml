@@ -6,7 +6,9 @@ run:
 
 sources:
   origin: local
-  files: {train: {path: train.jsonl}}
+  files:
+    train:
+      path: train.jsonl
 
 filter:
   required: []
