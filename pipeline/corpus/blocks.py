@@ -16,10 +16,12 @@ Parsed = TypeVar("Parsed")
 
 BLOCK_BYTES = 2 << 20
 NOT_UTF8 = "the encoding is not UTF-8 (it may be GBK, UTF-16 or Latin-1); save the file as UTF-8"
-_HAS_NUL = "a NUL character, as in UTF-16 or a binary file; save it as plain UTF-8 text"
+HAS_NUL = "a NUL character, as in UTF-16 or a binary file; save it as plain UTF-8 text"
+_NOT_JSON = "JSON has no NaN (write null), comments or single quotes"
 PARSE_ERRORS = (ValueError, msgspec.DecodeError, RecursionError)
 _GZIP_ERRORS: tuple[Any, ...] = (igzip.BadGzipFile, EOFError, isal_zlib.error)
 _GZIP_MAGIC = b"\x1f\x8b"
+ZIP_MAGIC = b"PK\x03\x04"
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,8 @@ def explain(error: Exception) -> str:
     if isinstance(error, RecursionError):
         return TOO_DEEP
     if isinstance(error, msgspec.DecodeError) and not isinstance(error, msgspec.ValidationError):
-        return f"not one whole JSON value ({error})"
+        hint = f"; {_NOT_JSON}" if "invalid character" in str(error) else ""
+        return f"not one whole JSON value ({error}){hint}"
     return str(error)
 
 
@@ -72,13 +75,15 @@ def read_blocks(path: Path, record_start: bytes = b"") -> Iterator[Block]:
 def read_text_lines(path: Path) -> Iterator[str]:
     """Every line, blank or not, with its end."""
     for block in read_blocks(path):
+        if block.data.startswith(ZIP_MAGIC):
+            raise InputError(f"{path}: a workbook or a zip archive; save it as plain UTF-8 text")
         for number, line in block.lines():
             try:
                 text = line.decode()
             except UnicodeDecodeError:
                 raise InputError(f"{path}, line {number}: {NOT_UTF8}") from None
             if "\0" in text:  # Latin text in UTF-16 is valid UTF-8
-                raise InputError(f"{path}, line {number}: {_HAS_NUL}")
+                raise InputError(f"{path}, line {number}: {HAS_NUL}")
             yield text + "\n"
 
 

@@ -38,6 +38,8 @@ def _as_two_speakers(id_: str, profiles: Sequence[Profile], turns: Sequence[Turn
 
 def read_reply_lines(path: Path, exchanges: Sequence[Exchange], corpus: Path) -> list[Reply]:
     texts = [line.strip() for line in read_text_lines(path)]
+    while len(texts) > len(exchanges) and not texts[-1]:
+        texts.pop()  # editors and spreadsheets leave blank lines at the end
     if len(texts) != len(exchanges):
         raise InputError(
             f"{path} has {len(texts)} lines, but {corpus} has {len(exchanges)} gold replies. "

@@ -52,6 +52,7 @@ def test_records_that_the_filter_would_drop_count_too(real_data):
         (b"\xef\xbb\xbfi keep bees\r\n\r\ni row", 2 / 3),
         (b"i keep bees\nnine hives\n\n", 2 / 3),
         ("i keep\u2028bees\nnine\x0chives\ni row".encode(), 1),
+        (b"i keep bees\nnine hives\n\n \r\n\n", 2 / 3),
         (b"\n\n\n", 0),
     ],
 )
@@ -67,7 +68,8 @@ def test_a_reply_is_a_line(content, f1):
     [
         (b"a\nb\n", "replies.txt has 2 lines, but corpus.txt has 3 gold replies"),
         (b"", "has 0 lines"),
-        (b"a\nb\nc\n\n", "has 4 lines"),
+        (b"a\n\nb\nc\n", "has 4 lines"),
+        (b"PK\x03\x04\x14\x00\xff", "replies.txt: a workbook"),
         (b"a\ncaf\xe9\nc\n", "replies.txt, line 2: the encoding is not UTF-8"),
     ],
 )

@@ -11,7 +11,7 @@ from typing import TypeVar
 import msgspec
 
 from ...errors import InputError
-from ..blocks import PARSE_ERRORS, Block, parse_first_line, read_blocks
+from ..blocks import HAS_NUL, PARSE_ERRORS, Block, parse_first_line, read_blocks
 from . import (
     documents,
     dulemon,
@@ -153,6 +153,10 @@ def _json_format(records: Iterable[bytes]) -> tuple[str, Parse] | None:
 
 
 def _refuse_json(line: str) -> None:
+    if "\0" in line:
+        raise ValueError(HAS_NUL)
+    if line == "{":
+        raise ValueError("a record spans several lines; write one a line, or put all in one [list]")
     msgspec.json.decode(line, type=msgspec.Raw)
     raise ValueError(_UNKNOWN_JSON)
 

@@ -11,7 +11,7 @@ from typing import Any, Literal
 import msgspec
 
 from ...errors import InputError
-from ..blocks import read_text_lines
+from ..blocks import ZIP_MAGIC, read_text_lines
 from ..limits import MAX_DOCUMENT_BYTES, MAX_RECORD_BYTES, TOO_LARGE, TOO_LONG
 
 Container = Literal["text", "parquet", "xlsx"]
@@ -29,7 +29,7 @@ def container_of(path: Path) -> Container:
         raise InputError(f"{path}: {error.strerror}") from None
     if magic == b"\xd0\xcf\x11\xe0":
         raise InputError(f"{path}: an old or password-protected Excel file; save it as plain xlsx")
-    return "parquet" if magic == b"PAR1" else "xlsx" if magic == b"PK\x03\x04" else "text"
+    return "parquet" if magic == b"PAR1" else "xlsx" if magic == ZIP_MAGIC else "text"
 
 
 def read_grids(path: Path) -> Iterator[Grid]:
