@@ -41,14 +41,12 @@ document.body.textContent = JSON.stringify(seen);
 QUERIES = ["TOWN-007", "茶 town-012", "test-020:3", "</script><img", "<b>x</b>", "no such words"]
 
 
-@pytest.fixture(scope="module")
-def seen(english, tmp_path_factory):
+def browse(run, folder):
     if not (browser := shutil.which("chromium")):
         pytest.skip("chromium is not on PATH")
-    folder = tmp_path_factory.mktemp("browser")
     reader = READER.replace("QUERIES", json.dumps(QUERIES).replace("<", r"\u003c"))
     page = folder / "report.html"
-    page.write_bytes((english / "report.html").read_bytes() + reader.encode())
+    page.write_bytes((run / "report.html").read_bytes() + reader.encode())
     quiet = ("gpu", "quic", "background-networking", "component-update", "sync")
     flags = [f"--disable-{name}" for name in quiet] + [f"--user-data-dir={folder / 'profile'}"]
     if hasattr(os, "geteuid") and os.geteuid() == 0:
@@ -56,6 +54,11 @@ def seen(english, tmp_path_factory):
     command = [browser, "--headless", "--no-first-run", *flags, "--dump-dom", page.as_uri()]
     dom = subprocess.run(command, capture_output=True, check=True, timeout=120).stdout.decode()
     return json.loads(html.unescape(re.search(r"<body>(.*)</body>", dom, re.S)[1]))
+
+
+@pytest.fixture(scope="module")
+def seen(english, tmp_path_factory):
+    return browse(english, tmp_path_factory.mktemp("browser"))
 
 
 def test_search_finds_ids_profiles_turns_and_candidates(seen):
@@ -76,4 +79,14 @@ def test_candidates_come_best_first_with_their_scores(seen, english):
 def test_markup_in_the_corpus_stays_text_and_nothing_is_fetched(seen, markup):
     assert markup["corpus"] in seen["text"]
     assert seen["title"].startswith("Run report")
+    assert seen["intruders"] == seen["requests"] == 0
+
+
+@pytest.mark.slow
+def test_a_chinese_run_is_searched_and_shown_as_written(chinese, tmp_path):
+    seen = browse(chinese, tmp_path)
+    generations = read_generations(chinese.parents[1] / "data/t/scored/own-0/unforced.parquet")
+    [own] = [g for g in generations if g.exchange == "test-001:3"]
+    assert {row[0] for row in seen["candidates"]} == {c.text for c in own.candidates}
+    assert seen["found"]["茶 town-012"] == ["test-012:3"]
     assert seen["intruders"] == seen["requests"] == 0
