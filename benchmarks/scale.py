@@ -4,20 +4,26 @@ import subprocess
 import sys
 import time
 from contextlib import chdir, suppress
+from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import psutil
 
+from pipeline.evaluation.scores import score_replies
+from pipeline.evaluation.summary import summarise
 from pipeline.project.presets import overlay, preset_params, write_params
 from pipeline.project.scaffold import create_project
+from pipeline.records import Reply
+from pipeline.tables import read_dialogues
 
 from .conceptnet_dump import write_dump
 from .ingest import write_corpus
 from .record import record
 
 _DIALOGUES, _CONCEPTNET_ROWS = 5_438_165, 34_074_917
-_STAGES = {"zh": ("filter", "label", "card", "sets"), "en": ("conceptnet_import",)}
+_REPLIES = 78_010  # ten times ConvAI2 valid
+_STAGES = {"zh": ("filter", "label", "card", "sets", "word2vec"), "en": ("conceptnet_import",)}
 
 
 def run_stage(name: str) -> dict[str, float]:
@@ -41,13 +47,25 @@ def measure(divisor: int) -> dict[str, dict[str, float]]:
     write_dump(local / "dump.csv.gz", _CONCEPTNET_ROWS // divisor)
     files = {"train": {"path": "corpus.jsonl"}, "conceptnet": {"path": "dump.csv.gz"}}
     params = preset_params("demo")
-    overlay(params, {"sources": {"origin": "local", "files": files}})
+    overlay(params, {"sources": {"origin": "local", "files": files}, "word2vec": {"epochs": 5}})
     write_params(params)
     run_stage("fetch")
     for params["language"], names in _STAGES.items():
         write_params(params)
         figures |= {name: run_stage(name) for name in names}
-    return figures
+    return figures | {"scores_and_bootstrap": _score(_REPLIES // divisor)}
+
+
+def _score(count: int) -> dict[str, float]:
+    """What the metrics stage does for one system."""
+    dialogues = read_dialogues(Path("data/demo/filtered/train.parquet"))
+    exchanges = list(islice((e for dialogue in dialogues for e in dialogue.exchanges()), count))
+    replies = [Reply(e.id, e.history[-1].text, -20.0, 8, 0.5, 0.2, 0.1) for e in exchanges]
+    start = time.perf_counter()
+    summarise(
+        score_replies(replies, {"random": exchanges}, 0.5, "zh").assign(seed=0), "zh", 2000, 0
+    )
+    return {"seconds": time.perf_counter() - start}
 
 
 if __name__ == "__main__":

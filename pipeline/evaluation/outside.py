@@ -1,5 +1,6 @@
 """Scoring replies that another system wrote, against a corpus file that no pipeline has read."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -7,9 +8,12 @@ from pathlib import Path
 from ..corpus.blocks import read_text_lines
 from ..corpus.language import is_mostly_chinese
 from ..corpus.readers import read_entries
+from ..corpus.readers.cells import read_grids
 from ..corpus.screening import profile_of
 from ..errors import InputError
 from ..records import Dialogue, Exchange, Language, Profile, Reply, Turn
+
+_SECOND_CELL = re.compile(rb'(\xef\xbb\xbf)?+("([^"]|"")*+"|[^",;]*)[,;]')
 
 
 def read_gold(corpus: Path) -> list[Exchange]:
@@ -37,7 +41,8 @@ def _as_two_speakers(id_: str, profiles: Sequence[Profile], turns: Sequence[Turn
 
 
 def read_reply_lines(path: Path, exchanges: Sequence[Exchange], corpus: Path) -> list[Reply]:
-    texts = [line.strip() for line in read_text_lines(path)]
+    is_sheet = path.suffix.lower() in (".csv", ".xlsx")
+    texts = [text.strip() for text in (_column(path) if is_sheet else read_text_lines(path))]
     while len(texts) > len(exchanges) and not texts[-1]:
         texts.pop()  # editors and spreadsheets leave blank lines at the end
     if len(texts) != len(exchanges):
@@ -46,6 +51,17 @@ def read_reply_lines(path: Path, exchanges: Sequence[Exchange], corpus: Path) ->
             f"Give one reply a line, in the corpus's order; an empty line is an empty reply."
         )
     return [Reply(exchange.id, text) for exchange, text in zip(exchanges, texts, strict=True)]
+
+
+def _column(path: Path) -> list[str]:
+    """A sheet's one column, less its header if that reads `reply`."""
+    rows = [cells for _, cells in next(read_grids(path))]  # a CSV is split at tabs, so not at all
+    with path.open("rb") as file:
+        has_columns = path.suffix.lower() == ".csv" and all(map(_SECOND_CELL.match, file))
+    if (has_columns and len(rows) > 1) or any(any(cells[1:]) for cells in rows):
+        raise InputError(f"{path} has several columns; keep only the replies")
+    texts = ["".join(cells) for cells in rows]
+    return texts[1:] if texts and texts[0].strip().lower() in ("reply", "replies") else texts
 
 
 def main_language(exchanges: Iterable[Exchange]) -> Language:
