@@ -66,7 +66,7 @@ def _plain(value: Any) -> Any:
 
 
 def suggestion(word: object, known: Iterable[object]) -> str:
-    close = get_close_matches(str(word).lower(), list(map(str, known)), n=1)
+    close = get_close_matches(str(word).lower(), list(map(str, known)), n=1, cutoff=0.7)
     return f"; did you mean {close[0]}?" if close else ""
 
 

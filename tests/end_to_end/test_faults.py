@@ -72,6 +72,13 @@ def test_a_full_disk_is_a_clear_error_and_leaves_no_model(project):
     assert output.endswith("left: 1\n")
 
 
+def test_a_loss_that_turns_nan_is_a_clear_error_and_leaves_no_model(project):
+    project.set({"generator": {"training": {"learning_rate": 1e30}}})
+    output = project.run("dvc", "repro", "finetune@bpdg-0", status=255)
+    assert "error: bpdg: the loss is not finite" in output
+    assert not list(project.folder.glob(f"{WEIGHTS}*"))
+
+
 def losses(project):
     return [
         float(row["loss"]) for row in csv.DictReader((project / CURVE).read_text().splitlines())

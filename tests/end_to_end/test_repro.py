@@ -132,3 +132,13 @@ def test_a_takedown_of_a_test_dialogue_retrains_nothing(project):
     assert not ran & {"word2vec", "persona", "relevance", "judge", "finetune"}
     assert reply not in (project / "metrics/demo/scores/bpdg.jsonl").read_text()
     assert "excluded" in project.run("bipersona", "trace", reply.partition(":")[0])
+
+
+@pytest.mark.slow
+def test_a_takedown_of_a_training_dialogue_retrains_what_learnt_from_it(project):
+    dialogue = next(read_dialogues(project / "data/demo/filtered/train.parquet"))
+    project.append("exclusions.txt", dialogue.id)
+    ran = {name.partition("@")[0] for name in project.repro()}
+    assert {"word2vec", "persona", "relevance", "finetune"} <= ran
+    assert not ran & {"fetch", "conceptnet_import", "pairs", "judge"}
+    assert dialogue not in list(read_dialogues(project / "data/demo/filtered/train.parquet"))

@@ -1,6 +1,7 @@
 """DVC's silent faults, each provoked on a one-stage project with the real runner."""
 
 import os
+import re
 import shutil
 import signal
 import sys
@@ -87,6 +88,16 @@ def test_a_checkpoint_is_found_only_under_the_settings_that_made_it(project):
         project.set({"word": word})
         project.repro()
         assert (project / "data/a/copy.txt").read_text() == attempts
+
+
+def test_a_second_run_is_refused_while_the_first_lives(project):
+    first = held_run(project)
+    second = project.start("dvc", "repro")
+    assert re.search("busy|lock", second.communicate()[0])
+    (project / "hold").unlink()
+    first.communicate()
+    assert (first.returncode, bool(second.returncode)) == (0, True)
+    assert (project / "log").read_text() == "start end "
 
 
 def test_a_stage_that_outlives_its_dvc_is_waited_for(project):
