@@ -24,7 +24,7 @@ bench-scale: .venv/ready
 
 # On the host's own Python, since GPU hosts come with their build of torch.
 bench-gpu:
-	$(PYTHON) -m pytest --noconftest tests/gpu
+	$(PYTHON) -m pytest --noconftest -m '' tests/gpu
 	$(PYTHON) -m benchmarks.gpu
 
 .venv/ready: requirements.txt pyproject.toml

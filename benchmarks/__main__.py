@@ -41,7 +41,7 @@ def main(parts: list[str], scratch: Path) -> None:
     )
     subject, rate = Subject(stock, codec, test, worker), product_rate(worker)
     benchmarks = {
-        "decode": lambda: decoding.run(subject, 8, rate),
+        "decode": lambda: decoding.run(subject, 8, rate, ["transformers", "ctranslate2"]),
         "train": lambda: training.run(subject, 2, 3, rate),
         "unlikelihood": lambda: _unlikelihood(subject, train),
         "rerank": lambda: reranking.run(train, test, worker),

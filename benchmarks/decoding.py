@@ -26,7 +26,7 @@ _BEAMS, _TOKENS = 20, 16
 _PLAIN = DecodingSettings(_BEAMS, groups=1, min_tokens=_TOKENS, max_tokens=_TOKENS)
 
 
-def run(subject: Subject, contexts: int, product_rate: float) -> Figures:
+def run(subject: Subject, contexts: int, product_rate: float, peers: Sequence[str]) -> Figures:
     subject, chance = _never_ending(subject), random.Random(0)
     exchanges = [chance.choice(d.exchanges()) for d in chance.sample(subject.dialogues, contexts)]
     examples = subject.inputs().encode([exchange.dialogue for exchange in exchanges])
@@ -62,11 +62,8 @@ def run(subject: Subject, contexts: int, product_rate: float) -> Figures:
         speed_up = seconds["plain"] / seconds["bfloat16"]
         figures["decode_bfloat16_vs_float32"] = {"ratio": speed_up, "same_replies": same}
 
-    peers = {"transformers": _transformers} | (
-        {} if subject.on_gpu else {"ctranslate2": _ctranslate2}
-    )
-    for name, open_peer in peers.items():
-        ways = open_peer(subject, contexts)
+    for name in peers:
+        ways = {"transformers": _transformers, "ctranslate2": _ctranslate2}[name](subject, contexts)
         few = prompts if subject.on_gpu else prompts[:2]
         best = best_settings({way: partial(search, few) for way, search in ways.items()})
         times, found = race({"ours": ours["plain"], "peer": partial(ways[best], prompts)})

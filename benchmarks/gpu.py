@@ -61,7 +61,7 @@ def measure(worker: Worker, batch_size: int, steps: int, **shape: Any) -> Figure
     # Paper 1: 3.5 rounds of two turns, at 7.45 characters.
     weibo = subject(lccc, made_up_dialogues(_PAPER_BATCH * 2 * steps, 7, 8, 6))
     return {
-        **decoding.run(personachat, 2 * batch_size, rate),
+        **decoding.run(personachat, 2 * batch_size, rate, ["transformers"]),
         **training.run(personachat, batch_size, steps, rate),
         **_paper_schedule(weibo),
     }
