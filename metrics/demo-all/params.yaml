@@ -1,0 +1,174 @@
+# Every setting of the pipeline; docs/settings.md explains them.
+# `bipersona use PRESET` writes this file anew.
+preset: demo-all # names the folders under data/, models/ and metrics/
+language: en
+seed: 0  # of the samples, Word2Vec and the classifiers
+
+run:
+  systems: [s2s, transformer, ttransfo, ttransfo_p, lconv, lconv_p, pwdwp, bpdg, bpdg_no_lm, bpdg_no_paf, bpdg_no_pret, bpdg_no_pemb, bpdg_add, bpdg_max, mle, mle_ul, mle_ul_cn] # rows of `systems` below
+  seeds: [0]  # each system trains once with each
+
+compute:  # no stage reruns when this changes
+  device: auto
+  processes: 1
+  hosts: 1
+  rendezvous: ''
+
+sources:
+  origin: demo  # demo, official or local
+  demo: {train_dialogues: 3000, dev_dialogues: 200, test_dialogues: 400, judge_pairs: 6000}
+  files: {}
+
+filter:
+  required: [gender, area, interests]
+  profiles: both
+  max_train_dialogues: null
+  dev_share: 0.05
+  test_share: 0.05
+  skip_broken: false
+  columns: {}
+
+label:
+  sentence_threshold: 4.0
+
+sets: {random: 300, biased: 300, tuning: 150, calibration: 1000}  # replies in each
+
+word2vec: {neighbours: 5, min_similarity: 0.55, dimensions: 64, window: 2, min_count: 5, epochs: 20}
+
+conceptnet: {min_antonym_weight: 1.0}
+
+classifiers:
+  persona:
+    backbone: {name: scratch, commit: null, shape: {layers: 2, width: 64, heads: 4, vocabulary: 1200}}
+    training: {epochs: 1, batch_size: 32, learning_rate: 0.004, warmup_steps: 20, optimizer: muon}
+    max_examples: 10000
+    folds: 0
+  relevance:
+    backbone: {name: scratch, commit: null, shape: {layers: 1, width: 64, heads: 2, vocabulary: 1200}}
+    training: {epochs: 1, batch_size: 32, learning_rate: 0.006, warmup_steps: 30, optimizer: muon}
+    max_examples: 12000
+    folds: 0
+  judge:
+    backbone: {name: scratch, commit: null, shape: {layers: 2, width: 64, heads: 4, vocabulary: 1200}}
+    training: {epochs: 5, batch_size: 32, learning_rate: 0.004, warmup_steps: 50, optimizer: muon}
+    max_examples: 10000
+    folds: 0
+  tests: {persona: 1000, relevance: 300, judge: 2000}
+
+generator:  # the same for every system
+  backbone: {name: scratch, commit: null, shape: {layers: 2, width: 96, heads: 3, vocabulary: 1200}}
+  memory: layer
+  lengths: {profile: 48, turn: 32, context: 192}
+  training: {epochs: 2, batch_size: 12, learning_rate: 0.006, warmup_steps: 20, optimizer: muon, schedule: linear}
+
+systems:
+  bpdg:  # paper 1
+    model: {kind: fused, profiles: both, fusion: presence, attribute_embeddings: true, lm_weight: 0.2, presence_weight: 0.5}
+    negatives: none
+    cmim: true
+    variants:
+      bpdg_alpha: {run: true, force: user}
+      bpdg_beta: {run: true, force: robot}
+      bpdg_gamma: {run: true, force: none}
+      bpdg_no_cmim: {run: true, cmim: false}
+  mle:  # paper 2
+    model: {kind: concatenated, profiles: robot}
+    negatives: none
+    cmim: false
+    variants: {}
+  mle_ul:
+    model: {kind: concatenated, profiles: robot, unlikelihood_weight: 1.0}
+    negatives: word2vec
+    cmim: false
+    variants: {}
+  mle_ul_cn:
+    model: {kind: concatenated, profiles: robot, unlikelihood_weight: 1.0}
+    negatives: conceptnet
+    cmim: false
+    variants: {}
+  s2s:  # paper 1's baselines
+    model: {kind: recurrent, profiles: none}
+    negatives: none
+    cmim: false
+    variants: {}
+  transformer:
+    model: {kind: fused, profiles: none, fusion: average, separate_encoder: true, pretrained: false}
+    negatives: none
+    cmim: false
+    variants: {}
+  ttransfo:
+    model: {kind: concatenated, profiles: none, choice_weight: 0.5}
+    negatives: none
+    cmim: false
+    variants: {}
+  ttransfo_p:
+    model: {kind: concatenated, profiles: robot, choice_weight: 0.5}
+    negatives: none
+    cmim: false
+    variants: {}
+  lconv:
+    model: {kind: fused, profiles: none, fusion: average, lm_weight: 0.2}
+    negatives: none
+    cmim: false
+    variants: {}
+  lconv_p:
+    model: {kind: fused, profiles: robot, fusion: average, lm_weight: 0.2}
+    negatives: none
+    cmim: false
+    variants: {}
+  pwdwp:
+    model: {kind: fused, profiles: robot, fusion: presence, attribute_embeddings: true, lm_weight: 0.2, presence_weight: 0.5}
+    negatives: none
+    cmim: false
+    variants: {}
+  bpdg_no_lm:  # paper 1's ablations and other fusions
+    model: {kind: fused, profiles: both, fusion: presence, attribute_embeddings: true, presence_weight: 0.5}
+    negatives: none
+    cmim: true
+    variants: {}
+  bpdg_no_paf:
+    model: {kind: fused, profiles: both, fusion: mean, attribute_embeddings: true, lm_weight: 0.2}
+    negatives: none
+    cmim: true
+    variants:
+      bpdg_mean: {run: true}
+  bpdg_no_pret:
+    model: {kind: fused, profiles: both, fusion: presence, attribute_embeddings: true, lm_weight: 0.2, presence_weight: 0.5, pretrained: false}
+    negatives: none
+    cmim: true
+    variants: {}
+  bpdg_no_pemb:
+    model: {kind: fused, profiles: both, fusion: presence, lm_weight: 0.2, presence_weight: 0.5}
+    negatives: none
+    cmim: true
+    variants: {}
+  bpdg_add:
+    model: {kind: fused, profiles: both, fusion: add, attribute_embeddings: true, lm_weight: 0.2}
+    negatives: none
+    cmim: true
+    variants: {}
+  bpdg_max:
+    model: {kind: fused, profiles: both, fusion: max, attribute_embeddings: true, lm_weight: 0.2}
+    negatives: none
+    cmim: true
+    variants: {}
+
+decoding:
+  beams: 20
+  groups: 4
+  diversity: 1.0
+  min_tokens: 1
+  max_tokens: 24
+  length_penalty: 1.0
+  no_repeat_ngram: 0
+  batch_size: 32
+
+selection:  # a number, or dev for the best of the choices by F1 on dev
+  cmim_weight: dev
+  cmim_weight_choices: [-1.0, -0.3, -0.1, 0.0, 0.1, 0.3]
+  length_penalty: dev
+  length_penalty_choices: [0.0, 0.5, 1.0]
+
+metrics:
+  human_contradiction_rate: 0.04  # sets the judge's threshold, on dev
+  resamples: 2000
