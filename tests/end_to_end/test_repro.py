@@ -117,7 +117,7 @@ def test_a_bad_record_names_its_line_and_leaves_no_output(project, tmp_path):
     lines[6] = lines[6][:-9]
     (tmp_path / "mine.jsonl").write_text("\n".join(lines))
     output = project.run("dvc", "repro", "filter", status=255)
-    assert "error: mine.jsonl, line 7: " in output
+    assert "mine.jsonl, line 7: not one whole JSON value" in output
     assert "Traceback" not in output
     assert [path.name for path in (project / "data/own").iterdir()] == ["raw"]
     assert (tmp_path / "mine.jsonl").read_text() == "\n".join(lines)
