@@ -48,6 +48,7 @@ def measure(divisor: int) -> dict[str, dict[str, float]]:
     files = {"train": {"path": "corpus.jsonl"}, "conceptnet": {"path": "dump.csv.gz"}}
     params = preset_params("demo")
     overlay(params, {"sources": {"origin": "local", "files": files}, "word2vec": {"epochs": 5}})
+    params["sets"]["biased"] = 0  # these random words mention no profile
     write_params(params)
     run_stage("fetch")
     for params["language"], names in _STAGES.items():
