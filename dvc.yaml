@@ -15,7 +15,7 @@ stages:
       pipeline/project/origins.py, pipeline/project/params.py, pipeline/project/published.py,
       pipeline/project/roles.py, pipeline/project/schema.py, pipeline/project/stage.py,
       pipeline/project/systems.py, pipeline/training/settings.py, pipeline/checks.py,
-      pipeline/errors.py, pipeline/records.py]
+      pipeline/errors.py, pipeline/files.py, pipeline/records.py]
 
   fetch:
     desc: Bring in the demo's files, the official ones or your own
@@ -28,7 +28,8 @@ stages:
       pipeline/demo/english.yaml, pipeline/demo/files.py, pipeline/demo/judge_pairs.py,
       pipeline/demo/settings.py, pipeline/demo/speakers.py, pipeline/demo/wording.py,
       pipeline/project/origins.py, pipeline/project/params.py, pipeline/project/roles.py,
-      pipeline/project/stage.py, pipeline/errors.py, pipeline/figures.py, pipeline/records.py]
+      pipeline/project/stage.py, pipeline/errors.py, pipeline/figures.py, pipeline/files.py,
+      pipeline/records.py]
     outs:
       - data/${preset}/raw/corpus
       - data/${preset}/raw/conceptnet
@@ -45,8 +46,8 @@ stages:
       pipeline/corpus/exclusions.py, pipeline/corpus/filtering.py, pipeline/corpus/limits.py,
       pipeline/corpus/screening.py, pipeline/corpus/settings.py, pipeline/corpus/splits.py,
       pipeline/project/params.py, pipeline/project/roles.py, pipeline/project/stage.py,
-      pipeline/checks.py, pipeline/errors.py, pipeline/records.py, pipeline/sampling.py,
-      pipeline/tables.py]
+      pipeline/checks.py, pipeline/errors.py, pipeline/files.py, pipeline/records.py,
+      pipeline/sampling.py, pipeline/tables.py]
     outs:
       - data/${preset}/filtered
 
@@ -59,7 +60,7 @@ stages:
       stages/label.py, pipeline/presence, pipeline/lexicon/chinese.py,
       pipeline/lexicon/function_words.py, pipeline/lexicon/stems.py, pipeline/lexicon/words.py,
       pipeline/project/params.py, pipeline/project/stage.py, pipeline/checks.py, pipeline/errors.py,
-      pipeline/records.py, pipeline/sampling.py, pipeline/tables.py]
+      pipeline/files.py, pipeline/records.py, pipeline/sampling.py, pipeline/tables.py]
     outs:
       - data/${preset}/labelled
 
@@ -71,8 +72,8 @@ stages:
       "data/${preset}/labelled/dev.parquet", "data/${preset}/labelled/test.parquet",
       "data/${preset}/labelled/test_biased.parquet",
       stages/sets.py, pipeline/evaluation/settings.py, pipeline/project/params.py,
-      pipeline/project/stage.py, pipeline/checks.py, pipeline/errors.py, pipeline/records.py,
-      pipeline/sampling.py, pipeline/sets.py, pipeline/tables.py]
+      pipeline/project/stage.py, pipeline/checks.py, pipeline/errors.py, pipeline/files.py,
+      pipeline/records.py, pipeline/sampling.py, pipeline/sets.py, pipeline/tables.py]
     outs:
       - data/${preset}/sets
 
@@ -86,7 +87,7 @@ stages:
       pipeline/corpus/settings.py, pipeline/corpus/sources.py, pipeline/corpus/splits.py,
       pipeline/demo/settings.py, pipeline/project/origins.py, pipeline/project/params.py,
       pipeline/project/roles.py, pipeline/project/stage.py, pipeline/checks.py, pipeline/errors.py,
-      pipeline/figures.py, pipeline/records.py]
+      pipeline/figures.py, pipeline/files.py, pipeline/records.py]
     outs:
       - metrics/${preset}/card.json: {cache: false}
 
@@ -99,8 +100,8 @@ stages:
       stages/word2vec.py, pipeline/lexicon/chinese.py, pipeline/lexicon/function_words.py,
       pipeline/lexicon/negative_table.py, pipeline/lexicon/neighbours.py,
       pipeline/lexicon/settings.py, pipeline/lexicon/words.py, pipeline/project/params.py,
-      pipeline/project/stage.py, pipeline/checks.py, pipeline/errors.py, pipeline/records.py,
-      pipeline/sampling.py, pipeline/tables.py]
+      pipeline/project/stage.py, pipeline/checks.py, pipeline/errors.py, pipeline/files.py,
+      pipeline/records.py, pipeline/sampling.py, pipeline/tables.py]
     outs:
       - data/${preset}/negatives/word2vec.tsv
 
@@ -112,7 +113,7 @@ stages:
       "data/${preset}/raw/conceptnet",
       stages/conceptnet_import.py, pipeline/lexicon/assertions.py, pipeline/lexicon/conceptnet.py,
       pipeline/project/params.py, pipeline/project/roles.py, pipeline/project/stage.py,
-      pipeline/errors.py, pipeline/records.py]
+      pipeline/errors.py, pipeline/files.py, pipeline/records.py]
     outs:
       - data/${preset}/conceptnet.db
 
@@ -127,7 +128,7 @@ stages:
       pipeline/lexicon/negative_table.py, pipeline/lexicon/numerals.py,
       pipeline/lexicon/settings.py, pipeline/lexicon/stems.py, pipeline/lexicon/words.py,
       pipeline/project/params.py, pipeline/project/stage.py, pipeline/checks.py, pipeline/errors.py,
-      pipeline/records.py]
+      pipeline/files.py, pipeline/records.py]
     outs:
       - data/${preset}/negatives/conceptnet.tsv
 
@@ -139,8 +140,8 @@ stages:
       stages/pairs.py, pipeline/corpus/readers, pipeline/corpus/blocks.py,
       pipeline/corpus/limits.py, pipeline/corpus/pairs.py, pipeline/corpus/settings.py,
       pipeline/project/params.py, pipeline/project/roles.py, pipeline/project/stage.py,
-      pipeline/checks.py, pipeline/errors.py, pipeline/records.py, pipeline/sampling.py,
-      pipeline/tables.py]
+      pipeline/checks.py, pipeline/errors.py, pipeline/files.py, pipeline/records.py,
+      pipeline/sampling.py, pipeline/tables.py]
     outs:
       - data/${preset}/pairs
 
@@ -156,7 +157,7 @@ stages:
       pipeline/classifiers/persona.py, pipeline/classifiers/sampled.py,
       pipeline/classifiers/settings.py, pipeline/project/params.py, pipeline/project/provenance.py,
       pipeline/project/stage.py, pipeline/checks.py, pipeline/errors.py, pipeline/figures.py,
-      pipeline/records.py, pipeline/sampling.py, pipeline/tables.py]
+      pipeline/files.py, pipeline/records.py, pipeline/sampling.py, pipeline/tables.py]
     outs:
       - models/${preset}/persona
       - data/${preset}/provenance/persona.json
@@ -172,11 +173,11 @@ stages:
       "data/${preset}/filtered/train.parquet", "data/${preset}/filtered/dev.parquet",
       stages/relevance.py, stages/classifier.py, stages/compute.py, stages/trained.py,
       pipeline/modeling, pipeline/training, pipeline/classifiers/fitting.py,
-      pipeline/classifiers/inputs.py, pipeline/classifiers/model.py,
+      pipeline/classifiers/matcher.py, pipeline/classifiers/matcher_inputs.py,
       pipeline/classifiers/relevance.py, pipeline/classifiers/sampled.py,
       pipeline/classifiers/settings.py, pipeline/project/params.py, pipeline/project/provenance.py,
       pipeline/project/stage.py, pipeline/checks.py, pipeline/errors.py, pipeline/figures.py,
-      pipeline/records.py, pipeline/sampling.py, pipeline/tables.py]
+      pipeline/files.py, pipeline/records.py, pipeline/sampling.py, pipeline/tables.py]
     outs:
       - models/${preset}/relevance
       - data/${preset}/provenance/relevance.json
@@ -194,8 +195,8 @@ stages:
       pipeline/classifiers/inputs.py, pipeline/classifiers/judge.py, pipeline/classifiers/model.py,
       pipeline/classifiers/sampled.py, pipeline/classifiers/settings.py, pipeline/project/params.py,
       pipeline/project/provenance.py, pipeline/project/stage.py, pipeline/checks.py,
-      pipeline/errors.py, pipeline/figures.py, pipeline/records.py, pipeline/sampling.py,
-      pipeline/tables.py]
+      pipeline/errors.py, pipeline/figures.py, pipeline/files.py, pipeline/records.py,
+      pipeline/sampling.py, pipeline/tables.py]
     outs:
       - models/${preset}/judge
       - data/${preset}/provenance/judge.json
@@ -211,10 +212,12 @@ stages:
       "data/${preset}/labelled/test.parquet", "data/${preset}/pairs/test.parquet",
       stages/classifier_tests.py, stages/compute.py, pipeline/modeling, pipeline/training,
       pipeline/classifiers/fitting.py, pipeline/classifiers/inputs.py,
-      pipeline/classifiers/judge.py, pipeline/classifiers/model.py, pipeline/classifiers/persona.py,
-      pipeline/classifiers/relevance.py, pipeline/classifiers/settings.py,
-      pipeline/project/params.py, pipeline/project/stage.py, pipeline/checks.py, pipeline/errors.py,
-      pipeline/figures.py, pipeline/records.py, pipeline/sampling.py, pipeline/tables.py]
+      pipeline/classifiers/judge.py, pipeline/classifiers/matcher.py,
+      pipeline/classifiers/matcher_inputs.py, pipeline/classifiers/model.py,
+      pipeline/classifiers/persona.py, pipeline/classifiers/relevance.py,
+      pipeline/classifiers/settings.py, pipeline/project/params.py, pipeline/project/stage.py,
+      pipeline/checks.py, pipeline/errors.py, pipeline/figures.py, pipeline/files.py,
+      pipeline/records.py, pipeline/sampling.py, pipeline/tables.py]
     outs:
       - data/${preset}/classifier_tests.json
 
@@ -227,7 +230,7 @@ stages:
     deps: [
       "data/${preset}/negatives/word2vec.tsv", "data/${preset}/negatives/conceptnet.tsv",
       stages/negatives.py, pipeline/lexicon/negative_table.py, pipeline/project/params.py,
-      pipeline/project/stage.py, pipeline/project/systems.py, pipeline/errors.py,
+      pipeline/project/stage.py, pipeline/project/systems.py, pipeline/errors.py, pipeline/files.py,
       pipeline/records.py]
     outs:
       - data/${preset}/negatives/by_system/${item.system}.tsv
@@ -246,8 +249,8 @@ stages:
       pipeline/modeling, pipeline/training, pipeline/lexicon/chinese.py,
       pipeline/lexicon/negative_table.py, pipeline/lexicon/token_vectors.py,
       pipeline/lexicon/words.py, pipeline/project/params.py, pipeline/project/provenance.py,
-      pipeline/project/stage.py, pipeline/checks.py, pipeline/errors.py, pipeline/records.py,
-      pipeline/sampling.py, pipeline/tables.py]
+      pipeline/project/stage.py, pipeline/checks.py, pipeline/errors.py, pipeline/files.py,
+      pipeline/records.py, pipeline/sampling.py, pipeline/tables.py]
     outs:
       - models/${preset}/generators/${key}
       - data/${preset}/provenance/${key}.json
@@ -263,45 +266,49 @@ stages:
       "models/${preset}/generators/${key}", "data/${preset}/sets",
       stages/candidates.py, stages/compute.py, stages/rows.py, pipeline/decoding, pipeline/modeling,
       pipeline/generator/attributes.py, pipeline/generator/batches.py,
-      pipeline/generator/concatenated_layout.py, pipeline/generator/fit_checks.py,
-      pipeline/generator/folder.py, pipeline/generator/fused_layout.py,
-      pipeline/generator/fusion.py, pipeline/generator/inputs.py, pipeline/generator/recurrent.py,
+      pipeline/generator/branched_layout.py, pipeline/generator/concatenated_layout.py,
+      pipeline/generator/fit_checks.py, pipeline/generator/folder.py,
+      pipeline/generator/fused_layout.py, pipeline/generator/fusion.py,
+      pipeline/generator/inputs.py, pipeline/generator/pointer.py, pipeline/generator/recurrent.py,
       pipeline/generator/settings.py, pipeline/generator/token_loss.py,
       pipeline/generator/transformer.py, pipeline/project/params.py, pipeline/project/stage.py,
       pipeline/project/systems.py, pipeline/training/settings.py, pipeline/checks.py,
-      pipeline/errors.py, pipeline/records.py, pipeline/sampling.py, pipeline/sets.py,
-      pipeline/tables.py]
+      pipeline/errors.py, pipeline/files.py, pipeline/records.py, pipeline/sampling.py,
+      pipeline/sets.py, pipeline/tables.py]
     outs:
       - data/${preset}/candidates/${key}
 
   score:
-    desc: CMIM, first half. Score each candidate's relevance
+    desc: Score each candidate's relevance and its other signals
     matrix: *generators
     cmd: python -m stages score ${item.system} ${item.seed}
-    params: ["systems.${item.system}.cmim", "systems.${item.system}.variants"]
+    params: [language, "systems.${item.system}"]
     deps: [
       "data/${preset}/candidates/${key}", "models/${preset}/relevance", "data/${preset}/sets",
-      stages/score.py, stages/compute.py, stages/rows.py, pipeline/modeling, pipeline/training,
-      pipeline/classifiers/fitting.py, pipeline/classifiers/inputs.py,
-      pipeline/classifiers/model.py, pipeline/classifiers/relevance.py,
-      pipeline/classifiers/settings.py, pipeline/project/params.py, pipeline/project/stage.py,
-      pipeline/project/systems.py, pipeline/checks.py, pipeline/errors.py, pipeline/records.py,
+      stages/score.py, stages/compute.py, stages/rows.py, pipeline/modeling,
+      pipeline/classifiers/inputs.py, pipeline/classifiers/matcher.py,
+      pipeline/classifiers/matcher_inputs.py, pipeline/classifiers/model.py,
+      pipeline/classifiers/scoring.py, pipeline/classifiers/settings.py,
+      pipeline/evaluation/overlap.py, pipeline/evaluation/signals.py, pipeline/project/params.py,
+      pipeline/project/stage.py, pipeline/project/systems.py, pipeline/training/settings.py,
+      pipeline/checks.py, pipeline/errors.py, pipeline/files.py, pipeline/records.py,
       pipeline/sampling.py, pipeline/sets.py, pipeline/tables.py]
     outs:
       - data/${preset}/scored/${key}
 
   select:
-    desc: CMIM, second half. Choose each reply by its stored scores
+    desc: Choose each reply by its stored scores
     matrix: *generators
     cmd: python -m stages select ${item.system} ${item.seed}
-    params: [language, selection, "systems.${item.system}.cmim", "systems.${item.system}.variants"]
+    params: [language, selection, "systems.${item.system}"]
     deps: [
       "data/${preset}/scored/${key}", "data/${preset}/sets",
       stages/select.py, stages/rows.py, pipeline/evaluation/overlap.py,
-      pipeline/evaluation/selection.py, pipeline/evaluation/settings.py, pipeline/project/params.py,
-      pipeline/project/stage.py, pipeline/project/systems.py, pipeline/checks.py,
-      pipeline/errors.py, pipeline/figures.py, pipeline/records.py, pipeline/sampling.py,
-      pipeline/sets.py, pipeline/tables.py]
+      pipeline/evaluation/selection.py, pipeline/evaluation/settings.py,
+      pipeline/evaluation/tuning.py, pipeline/project/params.py, pipeline/project/stage.py,
+      pipeline/project/systems.py, pipeline/checks.py, pipeline/errors.py, pipeline/figures.py,
+      pipeline/files.py, pipeline/records.py, pipeline/sampling.py, pipeline/sets.py,
+      pipeline/tables.py]
     outs:
       - data/${preset}/replies/${key}
 
@@ -309,13 +316,14 @@ stages:
     desc: One folder with all that the system needs to reply
     matrix: *generators
     cmd: python -m stages responder ${item.system} ${item.seed}
-    params: [decoding, "systems.${item.system}.cmim"]
+    params: [language, decoding, "systems.${item.system}.cmim"]
     deps: [
       "models/${preset}/generators/${key}", "models/${preset}/relevance",
       "data/${preset}/replies/${key}",
-      stages/responder.py, pipeline/decoding/settings.py, pipeline/modeling/settings.py,
-      pipeline/project/params.py, pipeline/project/stage.py, pipeline/checks.py, pipeline/errors.py,
-      pipeline/figures.py, pipeline/responder_folder.py]
+      stages/responder.py, pipeline/decoding/settings.py, pipeline/evaluation/selection.py,
+      pipeline/modeling/settings.py, pipeline/project/params.py, pipeline/project/stage.py,
+      pipeline/checks.py, pipeline/errors.py, pipeline/figures.py, pipeline/files.py,
+      pipeline/records.py, pipeline/responder_folder.py]
     outs:
       - models/${preset}/responders/${key}
 
@@ -330,9 +338,9 @@ stages:
       pipeline/classifiers/fitting.py, pipeline/classifiers/inputs.py,
       pipeline/classifiers/judge.py, pipeline/classifiers/measuring.py,
       pipeline/classifiers/model.py, pipeline/classifiers/persona.py,
-      pipeline/classifiers/settings.py, pipeline/project/params.py, pipeline/project/stage.py,
-      pipeline/checks.py, pipeline/errors.py, pipeline/records.py, pipeline/sampling.py,
-      pipeline/sets.py, pipeline/tables.py]
+      pipeline/classifiers/settings.py, pipeline/evaluation/verdicts.py, pipeline/project/params.py,
+      pipeline/project/stage.py, pipeline/checks.py, pipeline/errors.py, pipeline/files.py,
+      pipeline/records.py, pipeline/sampling.py, pipeline/sets.py, pipeline/tables.py]
     outs:
       - data/${preset}/measured/${key}
 
@@ -345,28 +353,31 @@ stages:
       pipeline/classifiers/fitting.py, pipeline/classifiers/inputs.py,
       pipeline/classifiers/judge.py, pipeline/classifiers/measuring.py,
       pipeline/classifiers/model.py, pipeline/classifiers/persona.py,
-      pipeline/classifiers/settings.py, pipeline/project/params.py, pipeline/project/stage.py,
-      pipeline/checks.py, pipeline/errors.py, pipeline/records.py, pipeline/sampling.py,
-      pipeline/sets.py, pipeline/tables.py]
+      pipeline/classifiers/settings.py, pipeline/evaluation/verdicts.py, pipeline/project/params.py,
+      pipeline/project/stage.py, pipeline/checks.py, pipeline/errors.py, pipeline/files.py,
+      pipeline/records.py, pipeline/sampling.py, pipeline/sets.py, pipeline/tables.py]
     outs:
       - data/${preset}/measured/human.parquet
 
   metrics:
     desc: Score every reply, and sum up
     cmd: python -m stages metrics
-    params: [language, seed, run, systems, metrics]
+    params: [language, seed, label, run, systems, metrics]
     deps: [
-      "data/${preset}/measured", "data/${preset}/replies", "data/${preset}/sets",
-      "data/${preset}/raw/sources.json", "data/${preset}/classifier_tests.json",
-      "data/${preset}/provenance",
-      stages/metrics.py, pipeline/evaluation/bootstrap.py, pipeline/evaluation/calibration.py,
+      "data/${preset}/measured", "data/${preset}/replies", "data/${preset}/scored",
+      "data/${preset}/labelled", "data/${preset}/sets", "data/${preset}/raw/sources.json",
+      "data/${preset}/classifier_tests.json", "data/${preset}/provenance",
+      stages/metrics.py, pipeline/presence, pipeline/corpus/settings.py, pipeline/corpus/splits.py,
+      pipeline/evaluation/bootstrap.py, pipeline/evaluation/calibration.py,
       pipeline/evaluation/digests.py, pipeline/evaluation/metrics.py, pipeline/evaluation/names.py,
       pipeline/evaluation/overlap.py, pipeline/evaluation/scores.py,
       pipeline/evaluation/settings.py, pipeline/evaluation/summary.py,
-      pipeline/evaluation/verdicts.py, pipeline/project/params.py, pipeline/project/provenance.py,
-      pipeline/project/stage.py, pipeline/project/systems.py, pipeline/checks.py,
-      pipeline/errors.py, pipeline/figures.py, pipeline/records.py, pipeline/sampling.py,
-      pipeline/sets.py, pipeline/tables.py]
+      pipeline/evaluation/verdicts.py, pipeline/lexicon/chinese.py,
+      pipeline/lexicon/function_words.py, pipeline/lexicon/stems.py, pipeline/lexicon/words.py,
+      pipeline/project/params.py, pipeline/project/provenance.py, pipeline/project/stage.py,
+      pipeline/project/systems.py, pipeline/checks.py, pipeline/errors.py, pipeline/figures.py,
+      pipeline/files.py, pipeline/records.py, pipeline/sampling.py, pipeline/sets.py,
+      pipeline/tables.py]
     outs:
       - models/${preset}/calibration.json
       - metrics/${preset}/scores: {cache: false}
@@ -386,14 +397,15 @@ stages:
       "metrics/${preset}/scores", "metrics/${preset}/curves", "data/${preset}/sets",
       "data/${preset}/scored",
       stages/report.py, pipeline/reporting/sections, pipeline/reporting/templates,
-      pipeline/evaluation/names.py, pipeline/evaluation/overlap.py, pipeline/evaluation/scores.py,
-      pipeline/evaluation/selection.py, pipeline/evaluation/settings.py,
-      pipeline/evaluation/verdicts.py, pipeline/project/params.py, pipeline/project/stage.py,
-      pipeline/project/systems.py, pipeline/reporting/blocks.py, pipeline/reporting/charts.py,
-      pipeline/reporting/dag.py, pipeline/reporting/markdown.py, pipeline/reporting/page.py,
-      pipeline/reporting/papers.py, pipeline/reporting/papers.yaml, pipeline/reporting/report.py,
-      pipeline/reporting/run.py, pipeline/checks.py, pipeline/errors.py, pipeline/figures.py,
-      pipeline/records.py, pipeline/sampling.py, pipeline/sets.py, pipeline/tables.py]
+      pipeline/corpus/download.py, pipeline/corpus/sources.py, pipeline/evaluation/names.py,
+      pipeline/evaluation/overlap.py, pipeline/evaluation/scores.py,
+      pipeline/evaluation/selection.py, pipeline/evaluation/verdicts.py, pipeline/project/params.py,
+      pipeline/project/stage.py, pipeline/project/systems.py, pipeline/reporting/blocks.py,
+      pipeline/reporting/charts.py, pipeline/reporting/dag.py, pipeline/reporting/markdown.py,
+      pipeline/reporting/page.py, pipeline/reporting/papers.py, pipeline/reporting/papers.yaml,
+      pipeline/reporting/report.py, pipeline/reporting/run.py, pipeline/errors.py,
+      pipeline/figures.py, pipeline/files.py, pipeline/records.py, pipeline/sampling.py,
+      pipeline/sets.py, pipeline/tables.py]
     outs:
       - metrics/${preset}/report.md: {cache: false}
       - metrics/${preset}/report.html

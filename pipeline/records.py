@@ -1,7 +1,7 @@
 """The records that every part of the pipeline speaks in."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, get_args
 
 Language = Literal["en", "zh"]
@@ -112,6 +112,8 @@ class Candidate:
     log_prob: float  # the generator's own, with no diversity or length penalty
     length: int  # in tokens, with the end token if it was reached
     relevance: float | None = None  # log P_rel(Y, Z) of eq. 32; None until scored
+    presence: Presence | None = None  # that a branched generator wrote it under
+    signals: dict[str, float] = field(default_factory=dict)  # what else a rule can weigh
 
 
 @dataclass(frozen=True, slots=True)
@@ -126,6 +128,16 @@ class Generation:
 
 
 @dataclass(frozen=True, slots=True)
+class Likelihood:
+    """How well a generator predicts one gold reply."""
+
+    exchange: str
+    log_prob: float
+    length: int
+    swapped_log_prob: float | None = None  # with a stranger as the user; for replies about the user
+
+
+@dataclass(frozen=True, slots=True)
 class Reply:
     """A system's answer to one exchange, and what the classifiers make of it."""
 
@@ -136,3 +148,4 @@ class Reply:
     mention: float | None = None  # P(user) + P(robot); None until measured
     entailment: float | None = None  # the strongest of any fact of the robot's profile
     contradiction: float | None = None
+    user_entailment: float | None = None  # of the user's facts; None if it entails the robot's

@@ -7,16 +7,16 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from .classifiers.model import Classifier
-from .classifiers.relevance import score_candidates
+from .classifiers.scoring import Relevance, load_relevance, score_candidates
 from .corpus.readers.cleaning import GivenProfile, clean_profile, collapse_spaces
 from .decoding.decoder import Decoder
 from .decoding.settings import DecodingSettings
 from .errors import InputError
 from .evaluation.selection import Rule
+from .evaluation.signals import add_word_signals
 from .generator.folder import load_generator
 from .modeling.devices import Worker
-from .records import PRESENCES, Candidate, Dialogue, Exchange, Presence, Profile, Turn
+from .records import PRESENCES, Candidate, Dialogue, Exchange, Language, Presence, Profile, Turn
 from .responder_folder import FORMAT_VERSION, RELEVANCE, SETTINGS
 from .sampling import chunks
 
@@ -35,8 +35,12 @@ class Answer(NamedTuple):
 
 
 class Responder:
-    def __init__(self, decoder: Decoder, relevance: Classifier | None, rule: Rule) -> None:
+    def __init__(
+        self, decoder: Decoder, relevance: Relevance | None, rule: Rule, language: Language | None
+    ) -> None:
+        """Only a rule with weights needs the language."""
         self._decoder, self._relevance, self._rule = decoder, relevance, rule
+        self._language = language
 
     @classmethod
     def load(cls, folder: str | Path, device: str = "auto") -> "Responder":
@@ -53,9 +57,10 @@ class Responder:
                 f"{folder} is of format {settings['format']}, "
                 f"but this release reads format {FORMAT_VERSION}"
             )
-        relevance = Classifier.load(folder / RELEVANCE) if settings["cmim"] else None
-        decoding, rule = DecodingSettings(**settings["decoding"]), Rule(**settings["rule"])
-        return cls(Decoder(load_generator(folder), decoding, Worker.start(device)), relevance, rule)
+        relevance = load_relevance(folder / RELEVANCE) if settings["cmim"] else None
+        decoding = DecodingSettings(**settings["decoding"])
+        decoder = Decoder(load_generator(folder), decoding, Worker.start(device))
+        return cls(decoder, relevance, Rule.read(settings["rule"]), settings.get("language"))
 
     def reply(
         self,
@@ -83,7 +88,9 @@ class Responder:
         generations = self._decoder.generate(exchanges, force)
         if self._relevance:
             worker = self._decoder.worker
-            generations = score_candidates(self._relevance, exchanges, generations, worker)
+            generations = score_candidates(self._relevance, exchanges, generations, worker, force)
+        if self._rule.weights and self._language:
+            generations = add_word_signals(exchanges, generations, self._language)
         scored = [(self._rule.score(each), each) for each in generations[0].candidates]
         return Answer(sorted(scored, key=lambda pair: -pair[0]), generations[0].presence_weights)
 
@@ -106,7 +113,7 @@ class Responder:
             if len(ids) > limit:  # the score of its first part would pass for that of the whole
                 raise InputError(f"a reply has {len(ids)} tokens; this model reads up to {limit}")
         parts = chunks(exchanges, self._decoder.settings.batch_size)
-        return [log_prob for part in parts for log_prob in self._decoder.gold_log_probs(part)]
+        return [log_prob for part in parts for log_prob, _ in self._decoder.score_gold(part)]
 
 
 def _exchange(

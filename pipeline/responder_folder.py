@@ -13,12 +13,10 @@ def write_responder(
     folder: Path,
     generator: Path,
     relevance: Path | None,
-    decoding: dict[str, Any],
-    rule: dict[str, float],
+    settings: dict[str, Any],
 ) -> None:
     shutil.copytree(generator, folder, copy_function=shutil.copyfile)
     if relevance:
         shutil.copytree(relevance, folder / RELEVANCE, copy_function=shutil.copyfile)
-    settings = {"cmim": bool(relevance), "decoding": decoding, "rule": rule}
-    text = json.dumps({"format": FORMAT_VERSION, **settings}, indent=2)
+    text = json.dumps({"format": FORMAT_VERSION, "cmim": bool(relevance), **settings}, indent=2)
     (folder / SETTINGS).write_text(text + "\n")

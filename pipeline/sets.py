@@ -10,7 +10,7 @@ from .sampling import sample
 from .tables import DIALOGUES, read_dialogues, write_records
 
 TEST_SETS = ("random", "biased")
-DECODED_SETS = (*TEST_SETS, "tuning")
+WHOLE = "whole"  # the test's replies for their likelihood alone, which is cheap enough for all
 _MEMBERS, _DIALOGUES = "members.json", "dialogues.parquet"
 
 
@@ -25,6 +25,7 @@ def draw_sets(
     pools = {
         "random": gold(test),
         "biased": gold(test_biased) if has_own_biased_set else personal,
+        WHOLE: gold(test),
         "tuning": gold(dev),
         "calibration": gold(dev),
     }
@@ -61,3 +62,11 @@ def read_sets(folder: Path, names: Iterable[str]) -> dict[str, list[Exchange]]:
     members = json.loads((folder / _MEMBERS).read_bytes())
     by_id = {e.id: e for d in read_dialogues(folder / _DIALOGUES) for e in d.exchanges()}
     return {name: [by_id[member] for member in members[name]] for name in names if name in members}
+
+
+def read_tests(folder: Path, replies: int | None = None) -> dict[str, list[Exchange]]:
+    """The test sets, or just that many replies of the random one."""
+    sets = read_sets(folder, TEST_SETS)
+    if replies is None:
+        return sets
+    return {"random": in_order(sample(sets["random"], replies, "part", lambda e: e.id))}

@@ -42,11 +42,20 @@ DIALOGUES = versioned_schema(
 GENERATIONS = versioned_schema(
     exchange=_TEXT,
     candidates=_list_of(
-        text=_TEXT, log_prob=pa.float64(), length=pa.int32(), relevance=pa.float64()
+        text=_TEXT,
+        log_prob=pa.float64(),
+        length=pa.int32(),
+        relevance=pa.float64(),
+        presence=_TEXT,
+        signals=pa.map_(_TEXT, pa.float64()),
     ),
     gold_log_prob=pa.float64(),
     gold_length=pa.int32(),
     presence_weights=pa.list_(pa.float64()),
+)
+
+LIKELIHOODS = versioned_schema(
+    exchange=_TEXT, log_prob=pa.float64(), length=pa.int32(), swapped_log_prob=pa.float64()
 )
 
 REPLIES = versioned_schema(
@@ -57,6 +66,7 @@ REPLIES = versioned_schema(
     mention=pa.float64(),
     entailment=pa.float64(),
     contradiction=pa.float64(),
+    user_entailment=pa.float64(),
 )
 
 PAIRS = versioned_schema(reply=_TEXT, fact=_TEXT, verdict=_TEXT)
@@ -68,15 +78,25 @@ def write_records(path: Path, schema: pa.Schema, records: Iterable[Any]) -> None
             writer.write_batch(pa.RecordBatch.from_pylist(msgspec.to_builtins(batch), schema))
 
 
+def open_table(path: Path) -> pq.ParquetFile:
+    file = pq.ParquetFile(path)
+    version = int((file.schema_arrow.metadata or {}).get(_VERSION_KEY, 0))
+    if version != FORMAT_VERSION:
+        file.close()
+        raise InputError(
+            f"{path}: table format {version}, but this release reads format {FORMAT_VERSION}"
+        )
+    return file
+
+
+def rows_of(table: pa.Table | pa.RecordBatch) -> list[dict[str, Any]]:
+    return table.to_pylist(maps_as_pydicts="strict")
+
+
 def read_records(path: Path, kind: type[Record]) -> Iterator[Record]:
-    with pq.ParquetFile(path) as file:
-        version = int((file.schema_arrow.metadata or {}).get(_VERSION_KEY, 0))
-        if version != FORMAT_VERSION:
-            raise InputError(
-                f"{path}: table format {version}, but this release reads format {FORMAT_VERSION}"
-            )
+    with open_table(path) as file:
         for batch in file.iter_batches(_BATCH_ROWS):
-            for row in batch.to_pylist():
+            for row in rows_of(batch):
                 yield msgspec.convert(row, kind)
 
 

@@ -1,26 +1,41 @@
 """Search for candidate replies with one generator, and score the gold replies with it."""
 
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
 from pipeline.decoding.decoder import Decoder
+from pipeline.decoding.likelihoods import likelihoods, strangers_among
 from pipeline.decoding.settings import DecodingSettings
-from pipeline.decoding.shards import generate_in_parts
+from pipeline.decoding.shards import in_parts
 from pipeline.generator.folder import load_generator
 from pipeline.modeling.devices import Worker
 from pipeline.project.stage import Stage
-from pipeline.project.systems import candidates_name
-from pipeline.sets import DECODED_SETS, read_sets, union
-from pipeline.tables import GENERATIONS, write_records
+from pipeline.project.systems import WHOLE_SCORES, candidates_name
+from pipeline.records import Exchange
+from pipeline.sets import WHOLE, read_sets, union
+from pipeline.tables import GENERATIONS, LIKELIHOODS, write_records
 
 from .compute import device
-from .rows import rows
+from .rows import decoded_sets, rows
+
+_SCORED_FOR_ONE_SEARCHED = 4  # a gold reply needs no beams
 
 
 def run(stage: Stage) -> None:
     settings, worker = stage.setting("decoding", DecodingSettings), Worker.join(device(stage))
     decoder = Decoder(load_generator(stage.input("generators")), settings, worker)
-    exchanges = union(read_sets(stage.input("sets"), DECODED_SETS))
-    for name, force in {candidates_name(row): row.force for row in rows(stage).values()}.items():
-        parts = stage.work / name
-        parts.mkdir(exist_ok=True)
-        generations = generate_in_parts(decoder, exchanges, parts, force)
+
+    def write(
+        name: str, schema: Any, work: Callable[..., Any], exchanges: Sequence[Exchange], size: int
+    ) -> None:
+        records = in_parts(work, exchanges, size, stage.work / name, worker)
         if worker.leads:
-            write_records(stage.output_folder("candidates") / name, GENERATIONS, generations)
+            write_records(stage.output_folder("candidates") / name, schema, records)
+
+    for name, row in {candidates_name(row): row for row in rows(stage).values()}.items():
+        generate, exchanges = partial(decoder.generate, force=row.force), decoded_sets(stage, row)
+        write(name, GENERATIONS, generate, union(exchanges), settings.batch_size)
+    whole = read_sets(stage.input("sets"), [WHOLE])[WHOLE]
+    score = partial(likelihoods, decoder, strangers_among(whole))
+    write(WHOLE_SCORES, LIKELIHOODS, score, whole, settings.batch_size * _SCORED_FOR_ONE_SEARCHED)

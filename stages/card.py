@@ -1,12 +1,13 @@
 """Write the data card."""
 
 from pipeline.corpus.card import CARD_FORMAT, describe_splits
+from pipeline.corpus.sources import SYNTHETIC
 from pipeline.figures import read_figures, write_figures
 from pipeline.project.origins import SourceSettings
 from pipeline.project.stage import Stage
 from pipeline.records import Language
 
-_SYNTHETIC, _UNKNOWN = "synthetic, written by this project", "not stated"
+_UNKNOWN = "not stated"
 
 
 def run(stage: Stage) -> None:
@@ -24,6 +25,6 @@ def run(stage: Stage) -> None:
 
 def _terms(sources: SourceSettings, role: str) -> dict[str, str]:
     if role not in sources.files:
-        return {"licence": _SYNTHETIC, "credit": _SYNTHETIC}
+        return {"licence": SYNTHETIC, "credit": SYNTHETIC}
     source = sources.files[role]
     return {"licence": source.licence or _UNKNOWN, "credit": source.credit or _UNKNOWN}

@@ -4,6 +4,7 @@ import json
 from typing import Any
 
 from pipeline.classifiers.judge import judge_figures, sample_pairs
+from pipeline.classifiers.matcher import Matcher
 from pipeline.classifiers.model import Classifier
 from pipeline.classifiers.persona import persona_figures
 from pipeline.classifiers.relevance import relevance_figures
@@ -28,7 +29,7 @@ def run(stage: Stage) -> None:
         "judge": lambda model: judge_figures(model, pairs, worker),
     }
     figures = {
-        name: figures_of(Classifier.load(folder))
+        name: figures_of((Matcher if name == "relevance" else Classifier).load(folder))
         | {"cross_validation": read_figures(folder / "cross_validation.json")}
         for name, figures_of in tests.items()
         if holds_model(folder := stage.input(name))

@@ -12,7 +12,8 @@ from .compute import device
 def run(stage: Stage) -> None:
     worker = Worker.start(device(stage))
     instruments = Instruments(stage.input("persona"), stage.input("judge"), worker)
-    exchanges = union(read_sets(stage.input("sets"), TEST_SETS))
+    exchanges = {e.id: e for e in union(read_sets(stage.input("sets"), TEST_SETS))}
     for path in stage.input("replies").glob("*.parquet"):
-        measured = instruments.measure(exchanges, list(read_replies(path)))
+        replies = list(read_replies(path))
+        measured = instruments.measure([exchanges[reply.exchange] for reply in replies], replies)
         write_records(stage.output_folder("measured") / path.name, REPLIES, measured)

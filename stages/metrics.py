@@ -1,22 +1,29 @@
 """Score every reply, and sum the scores up for each system."""
 
 import json
+from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 import pandas as pd
 
+from pipeline.corpus.splits import SPLITS
 from pipeline.evaluation.calibration import Calibration, headlines, judge_threshold, with_threshold
 from pipeline.evaluation.digests import set_digest
-from pipeline.evaluation.scores import score_replies, write_scores
+from pipeline.evaluation.scores import score_likelihoods, score_replies, write_scores
 from pipeline.evaluation.settings import MetricSettings
 from pipeline.evaluation.summary import summarise
 from pipeline.figures import read_figures, write_figures
+from pipeline.files import sha256_of
+from pipeline.presence.decision import label
+from pipeline.presence.labelling import finder_maker
+from pipeline.presence.settings import LabelSettings
 from pipeline.project.provenance import made_by
 from pipeline.project.stage import Stage
-from pipeline.project.systems import HUMAN, rows_of_run
-from pipeline.records import Language
-from pipeline.sets import TEST_SETS, read_sets
-from pipeline.tables import read_replies
+from pipeline.project.systems import HUMAN, WHOLE_SCORES, rows_of_run
+from pipeline.records import Exchange, Language, Likelihood, Presence
+from pipeline.sets import WHOLE, read_sets, read_tests
+from pipeline.tables import read_records, read_replies
 
 Generators = dict[str, dict[int, str]]  # for each system and seed, its generator
 
@@ -38,6 +45,10 @@ def run(stage: Stage) -> None:
         "generators": generators,
         "selection": selection,
         "classifiers": classifiers,
+        "labeller": {
+            "train": sha256_of(stage.input("labelled") / "train.parquet"),
+            "settings": stage.setting("label", dict),
+        },
     }
     trained = [*classifiers, *(name for own in generators.values() for name in own.values())]
     models = {name: read_figures(stage.input("provenance") / f"{name}.json") for name in trained}
@@ -71,17 +82,35 @@ def _score(
 ) -> tuple[dict[str, Any], dict[str, Any]]:
     """Write each system's scores; return its values and its details."""
     language, seed = stage.setting("language", Language), stage.setting("seed", int)
-    measured, sets = stage.input("measured"), read_sets(stage.input("sets"), TEST_SETS)
-    digests = {name: set_digest(exchanges) for name, exchanges in sets.items()}
+    label_of, parts = (
+        _labeller(stage),
+        {row.name: row.replies for row in rows_of_run(stage.setting)},
+    )
+    tests = cache(lambda replies: read_tests(stage.input("sets"), replies))
+    whole_digest = set_digest(read_sets(stage.input("sets"), [WHOLE])[WHOLE])
     summary, systems = {}, {}
     for name, folders in (generators | {HUMAN: {0: "."}}).items():
-        replies = {n: read_replies(measured / f / f"{name}.parquet") for n, f in folders.items()}
-        scores = pd.concat(
-            score_replies(own, sets, threshold, language).assign(seed=n)
-            for n, own in replies.items()
-        )
+        sets, tables = tests(parts.get(name)), []
+        for training_seed, folder in folders.items():
+            replies = read_replies(stage.input("measured") / folder / f"{name}.parquet")
+            own = [score_replies(replies, sets, threshold, language, label_of)]
+            if name in stage.setting("run.systems", list):  # a variant has no model of its own
+                whole = read_records(stage.input("scored") / folder / WHOLE_SCORES, Likelihood)
+                own.append(score_likelihoods(whole, WHOLE))
+            tables.append(pd.concat(own, ignore_index=True).assign(seed=training_seed))
+        scores = pd.concat(tables, ignore_index=True)
         summary[name], details = summarise(scores, language, settings.resamples, seed)
+        digests = {key: set_digest(members) for key, members in sets.items()} | {
+            WHOLE: whole_digest
+        }
         systems[name] = {key: own | {"digest": digests[key]} for key, own in details.items()}
         published = scores.drop(columns="reply") if name == HUMAN else scores  # no corpus text
         write_scores(stage.output_folder("scores") / f"{name}.jsonl", published)
     return summary, systems
+
+
+def _labeller(stage: Stage) -> Callable[[str, Exchange], Presence]:
+    files = {split: stage.input("labelled") / f"{split}.parquet" for split in SPLITS}
+    settings = stage.setting("label", LabelSettings)
+    finder = finder_maker(files, stage.setting("language", Language), settings)()
+    return lambda text, exchange: label(text, exchange.robot, exchange.user, finder)[0]

@@ -79,6 +79,7 @@ def _answers(
     for system, candidates in candidate_files.items():
         path = scores_folder / f"{system}.jsonl"
         scores = parse_scores(path.read_bytes(), str(path))
-        rows = scores[scores["id"].isin(ids) & (scores["seed"] == seed)].to_dict("records")
+        answered = scores[scores["set"].isin(TEST_SETS) & (scores["seed"] == seed)]
+        rows = answered[answered["id"].isin(ids)].to_dict("records")
         answers[system] = {r["id"]: Answer(generations(candidates)[r["id"]], r) for r in rows}
     return answers

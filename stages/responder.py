@@ -3,8 +3,10 @@
 from dataclasses import asdict
 
 from pipeline.decoding.settings import DecodingSettings
+from pipeline.evaluation.selection import Rule
 from pipeline.figures import read_figures
 from pipeline.project.stage import Stage
+from pipeline.records import Language
 from pipeline.responder_folder import write_responder
 
 
@@ -15,6 +17,9 @@ def run(stage: Stage) -> None:
         stage.output("responders"),
         stage.input("generators"),
         stage.input("relevance") if stage.setting(f"systems.{system}.cmim", bool) else None,
-        asdict(stage.setting("decoding", DecodingSettings)),
-        {key: selection[key] for key in ("cmim_weight", "length_penalty")},
+        {
+            "language": stage.setting("language", Language),
+            "decoding": asdict(stage.setting("decoding", DecodingSettings)),
+            "rule": asdict(Rule.read(selection)),
+        },
     )

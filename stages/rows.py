@@ -2,6 +2,8 @@
 
 from pipeline.project.stage import Stage
 from pipeline.project.systems import Variant, running_rows
+from pipeline.records import Exchange
+from pipeline.sets import read_sets, read_tests
 
 
 def rows(stage: Stage) -> dict[str, Variant]:
@@ -9,6 +11,7 @@ def rows(stage: Stage) -> dict[str, Variant]:
     return running_rows(system, stage.setting(f"systems.{system}.variants", dict[str, Variant]))
 
 
-def reranked(stage: Stage, row: Variant) -> bool:
-    by_default = stage.setting(f"systems.{stage.item['system']}.cmim", bool)
-    return by_default if row.cmim is None else row.cmim
+def decoded_sets(stage: Stage, row: Variant) -> dict[str, list[Exchange]]:
+    """A forced row takes the unforced one's rule, so it needs no tuning set."""
+    tuning = {} if row.force else read_sets(stage.input("sets"), ["tuning"])
+    return read_tests(stage.input("sets"), row.replies) | tuning

@@ -1,30 +1,34 @@
-"""Give each candidate its relevance, for the systems that rerank with CMIM."""
+"""Give each candidate its relevance and its other signals, for the systems that rerank."""
 
 import shutil
 
+from pipeline.evaluation.signals import add_word_signals
 from pipeline.project.stage import Stage
-from pipeline.project.systems import candidates_name
-from pipeline.sets import DECODED_SETS, read_sets, union
+from pipeline.project.systems import System, candidates_name
+from pipeline.records import Language
+from pipeline.sets import union
 from pipeline.tables import GENERATIONS, read_generations, write_records
 
 from .compute import device
-from .rows import reranked, rows
+from .rows import decoded_sets, rows
 
 
 def run(stage: Stage) -> None:
     candidates, scored = stage.input("candidates"), stage.output("scored")
     shutil.copytree(candidates, scored, copy_function=shutil.copyfile)
-    names = {candidates_name(row) for row in rows(stage).values() if reranked(stage, row)}
-    if not names:
+    system = stage.setting(f"systems.{stage.item['system']}", System)
+    if not any(map(system.reranks, rows(stage).values())):
         return
     # Only now: a system that does not rerank need not wait for torch.
-    from pipeline.classifiers.model import Classifier
-    from pipeline.classifiers.relevance import score_candidates
+    from pipeline.classifiers.scoring import load_relevance, score_candidates
     from pipeline.modeling.devices import Worker
 
-    worker, classifier = Worker.start(device(stage)), Classifier.load(stage.input("relevance"))
-    exchanges = union(read_sets(stage.input("sets"), DECODED_SETS))
-    for name in names:
+    worker, model = Worker.start(device(stage)), load_relevance(stage.input("relevance"))
+    for name, row in {candidates_name(row): row for row in rows(stage).values()}.items():
+        exchanges = union(decoded_sets(stage, row))
         generations = list(read_generations(candidates / name))
-        with_scores = score_candidates(classifier, exchanges, generations, worker)
-        write_records(scored / name, GENERATIONS, with_scores)
+        generations = score_candidates(model, exchanges, generations, worker, row.force)
+        if system.weights:
+            language = stage.setting("language", Language)
+            generations = add_word_signals(exchanges, generations, language)
+        write_records(scored / name, GENERATIONS, generations)

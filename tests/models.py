@@ -88,6 +88,8 @@ def generator(row="bpdg", model_type="gpt2", memory="layer", lengths=LENGTHS, di
         added = model.added.parameters()
     for parameter in added if disturb else ():
         torch.nn.init.normal_(parameter, std=0.3)
+    if architecture.kind == "branched":
+        model.pointer.levels.data /= 30 if disturb else 1  # they are stored without their gain
     return model.eval()
 
 
@@ -100,8 +102,14 @@ def encoded(model, dialogues=DIALOGUES):
 def log_probs(model, examples, force=None):
     """{(index of the dialogue, turn): log-probability of that reply}"""
     batch = model.pack(examples)
-    states = model.reply_states(batch, model.encode(batch, force))
-    values = reply_log_probs(states, model.output_weight(), batch.replies).tolist()
+    encoding = model.encode(batch, force)
+    states = model.reply_states(batch, encoding)
+    boosts = (
+        model.reply_boosts(batch, encoding, states)
+        if model.architecture.kind == "branched"
+        else None
+    )
+    values = reply_log_probs(states, model.output_weight(), batch.replies, boosts).tolist()
     return dict(zip(map(tuple, batch.replies.origins.tolist()), values, strict=True))
 
 

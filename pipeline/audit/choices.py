@@ -18,7 +18,7 @@ _MEASURES = ("mention", "entailment", "contradiction")
 class Choice:
     system: str
     generator: str
-    rule: dict[str, float]
+    rule: dict[str, Any]
     presence_weights: dict[str, float]
     candidates: list[dict[str, Any]]  # best first, each with its score under the rule
     why: str
@@ -32,13 +32,13 @@ def explain_choice(reply_id: str, decoded: Decoded, files: RunFiles) -> Choice |
     if (row := find_row(decoded.candidates, "exchange", reply_id)) is None:
         return None
     generation, stored = msgspec.convert(row, Generation), read_figures(decoded.rule)
-    rule = Rule(*(stored[name] for name in Rule._fields))
+    rule = Rule.read(stored)
     ranked = sorted(generation.candidates, key=rule.score, reverse=True)  # ties keep their order
     chosen = find_row(decoded.replies, "exchange", reply_id)  # none for the tuning set
     return Choice(
         decoded.system,
         decoded.generator,
-        rule._asdict(),
+        asdict(rule),
         dict(zip(PRESENCES, generation.presence_weights, strict=False)),
         [asdict(candidate) | {"score": rule.score(candidate)} for candidate in ranked],
         _why(rule, ranked),
@@ -53,10 +53,13 @@ def _why(rule: Rule, ranked: list[Candidate]) -> str:
         return "It is the only candidate."
     margin = rule.score(winner) - rule.score(ranked[1])
     lead = f"It leads by {margin:.3f}" if margin else "It ties with the next, and came first"
-    simpler_rules = (
-        ("Relevance decides: without it", rule._replace(cmim_weight=0.0)),
-        ("The length penalty decides: by log_prob alone", Rule(0.0, 0.0)),
-    )
+    simpler_rules = [
+        (f"{name.capitalize()} decides: without it", rule.without(name))
+        for name in rule.terms
+        if name != "likelihood"
+    ]
+    cause = "The signals decide together" if rule.weights else "The length penalty decides"
+    simpler_rules.append((f"{cause}: by log_prob alone", Rule(0.0, 0.0)))
     for cause, simpler in simpler_rules:
         if (rival := simpler.choose(ranked)) is not winner:
             return f"{lead}. {cause}, candidate {ranked.index(rival) + 1} would win."

@@ -7,14 +7,14 @@ from typing import Literal
 from ..errors import InputError
 from ..evaluation.differences import FALSE_ALARM_RATE, holm, paired_differences
 from ..evaluation.metrics import PER_REPLY
-from ..evaluation.names import LOWER_IS_BETTER, METRICS
+from ..evaluation.names import LOWER_IS_BETTER, METRICS, WITHOUT_DIRECTION
 from . import causes
 from .results import Results, Side, refuse_metric, refuse_set
 
 FORMAT_VERSION = 1
 _SEED = 0
 
-Outcome = Literal["worse", "better", "unclear", "untested", "same"]
+Outcome = Literal["worse", "better", "changed", "unclear", "untested", "same"]
 
 
 @dataclass(frozen=True)
@@ -118,8 +118,10 @@ def _compare_sides(
     old: Side, new: Side, resamples: int
 ) -> tuple[list[MetricChange], list[Refusal]]:
     place = _label(old, new), old.test_set
-    measured = [{*side.details.get("intervals", ()), "distinct"} for side in (old, new)]
-    names = [name for name in METRICS if name in measured[0] | measured[1]]
+    measured = {name for side in (old, new) for name in side.details.get("intervals", ())}
+    names = [
+        name for name in METRICS if name in measured or (name == "distinct" and "f1" in measured)
+    ]
     if reason := refuse_set(old, new):
         return [], [Refusal(*place, names, reason)]
     found = paired_differences(old.scores, new.scores, old.results.language, resamples, _SEED)
@@ -148,6 +150,8 @@ def _verdict(change: MetricChange) -> Outcome:
         return "untested"
     if change.p > FALSE_ALARM_RATE or change.interval[0] <= 0 <= change.interval[1]:
         return "unclear"
+    if change.metric in WITHOUT_DIRECTION:
+        return "changed"
     return "worse" if (change.change > 0) == (change.metric in LOWER_IS_BETTER) else "better"
 
 

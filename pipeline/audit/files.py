@@ -1,11 +1,11 @@
 """The files of one run that a trace reads, and whether its models still match them."""
 
 from dataclasses import dataclass, field
-from hashlib import file_digest
 from pathlib import Path
 from typing import Any
 
 from ..figures import read_figures
+from ..files import sha256_of
 
 
 @dataclass(frozen=True)
@@ -47,6 +47,5 @@ class RunFiles:
 
     def sha256(self, path: Path) -> str:
         if path not in self._hashes:
-            with path.open("rb") as file:
-                self._hashes[path] = file_digest(file, "sha256").hexdigest()
+            self._hashes[path] = sha256_of(path)
         return self._hashes[path]

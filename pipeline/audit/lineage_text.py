@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from ..errors import printable
+from ..evaluation.selection import Rule
 from .choices import Choice
 from .learners import Learner
 from .lineage import Lineage
@@ -112,12 +113,12 @@ def _learner(learner: Learner) -> str:
 
 
 def _choice(choice: Choice) -> Iterator[str]:
-    weight, penalty = choice.rule["cmim_weight"], choice.rule["length_penalty"]
-    cmim = f" {'-' if weight > 0 else '+'} {abs(weight):g} * relevance" if weight else ""
-    yield f"Rule: score = log_prob / length^{penalty:g}{cmim}"
+    yield f"Rule: score = {Rule.read(choice.rule).formula}"
     if choice.presence_weights:
         yield f"Presence weights: {_numbers(choice.presence_weights)}"
     yield f"Winner: {_quoted(choice.candidates[0]['text'])}"
+    if choice.rule["weights"]:
+        yield f"Its signals: {_numbers(choice.candidates[0]['signals'])}"
     yield f"Why: {choice.why}"
     if choice.stale:
         yield "Stale: the stored reply is another; `dvc repro` chooses again."

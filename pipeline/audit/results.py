@@ -6,6 +6,8 @@ from typing import Any
 
 import pandas as pd
 
+from ..evaluation.metrics import on_set
+from ..evaluation.names import WITHOUT_DIRECTION
 from ..records import Language
 
 # The classifier that each metric is read with.
@@ -13,6 +15,8 @@ _INSTRUMENTS = {
     "bpacc": "persona",
     "entailed": "judge",
     "contradicted": "judge",
+    "contradiction_ratio": "judge",
+    "role_confusion": "judge",
 }
 _INSTRUMENT_NAMES = {"persona": "persona classifiers", "judge": "judges"}
 
@@ -61,8 +65,7 @@ class Side:
 
     @property
     def scores(self) -> pd.DataFrame:
-        scores = self.results.scores[self.system]
-        return scores[scores["set"] == self.test_set]
+        return on_set(self.results.scores[self.system], self.test_set)
 
     @property
     def details(self) -> dict[str, Any]:
@@ -86,9 +89,12 @@ def refuse_metric(metric: str, before: Side, after: Side) -> str | None:
     """Why this metric, which both sides have, cannot be compared, if it cannot."""
     if metric == "ppl":
         return _refuse_perplexity(before, after)
+    old, new = before.results, after.results
+    if metric in ("swap_gap", *WITHOUT_DIRECTION):
+        is_same = old.details["labeller"] == new.details["labeller"]
+        return None if is_same else "different labellers: other training data or label settings"
     if (instrument := _INSTRUMENTS.get(metric)) is None:
         return None
-    old, new = before.results, after.results
     for part in ("weights", "tokenizer"):
         if old.models[instrument][part] != new.models[instrument][part]:
             return f"different {_INSTRUMENT_NAMES[instrument]}: not the same {part}"

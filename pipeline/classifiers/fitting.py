@@ -13,39 +13,39 @@ from ..sampling import chunks, lottery_number
 from ..training.curves import Curve
 from ..training.loop import Run, train
 from ..training.store import stored
-from .inputs import Example
-from .model import Classifier
-from .settings import ClassifierSettings
+from .settings import ClassifierLengths, ClassifierSettings
 
 _ENCODED_AT_ONCE = 2048
 
 
 @dataclass(frozen=True)
 class Lessons:
-    """What one classifier learns from. Items are questions, or the judge's pairs."""
+    """What one classifier learns from. Items are questions, pairs or stretches of dialogue."""
 
-    classes: int
+    start: Callable[[Backbone, ClassifierLengths], Any]  # the untrained model
+    example: type  # what `encode` makes of an item
     train: Sequence[Any]
     dev: Sequence[Any]
-    encode: Callable[[Classifier, Sequence[Any]], list[Example]]
-    accuracy: Callable[[Classifier, Sequence[Any], Worker], float]
+    encode: Callable[[Any, Sequence[Any]], Sequence[Any]]
+    accuracy: Callable[[Any, Sequence[Any], Worker], float]
     family: Callable[[Any], str]  # items of one family never part between folds
     texts: Callable[[], Iterable[str]]  # for the tokenizer of a model from scratch
-    ranks: bool = False
     sampled: Mapping[str, Sequence[str]] | None = None  # the corpus's reply ids, by split
 
 
-def fit(lessons: Lessons, settings: ClassifierSettings, run: Run) -> tuple[Classifier, Curve]:
+def fit(lessons: Lessons, settings: ClassifierSettings, run: Run) -> tuple[Any, Curve]:
     torch.manual_seed(run.seed)
     backbone = Backbone.start(settings.backbone, "classifier", lessons.texts)
-    classifier = Classifier(backbone, lessons.classes, settings.lengths, lessons.ranks)
+    classifier = lessons.start(backbone, settings.lengths)
 
-    def encoded(items: Sequence[Any]) -> Iterator[Example]:
+    def encoded(items: Sequence[Any]) -> Iterator[Any]:
         for part in chunks(items, _ENCODED_AT_ONCE):
             yield from lessons.encode(classifier, part)
 
-    train_examples = stored(run.folder / "train", Example, encoded(lessons.train), run.worker)
-    dev_examples = stored(run.folder / "dev", Example, encoded(lessons.dev), run.worker)
+    train_examples, dev_examples = (
+        stored(run.folder / name, lessons.example, encoded(items), run.worker)
+        for name, items in (("train", lessons.train), ("dev", lessons.dev))
+    )
     return classifier, train(classifier, train_examples, dev_examples, run)
 
 

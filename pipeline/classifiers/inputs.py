@@ -36,7 +36,7 @@ class Batch(NamedTuple):
     route: Route
     candidates: Tensor  # [candidates, 2] spans
     labels: Tensor
-    counts: tuple[int, int]  # candidates, examples
+    counts: tuple[int]  # candidates
 
 
 def encode_questions(
@@ -99,5 +99,5 @@ def pack(examples: Sequence[Example]) -> Batch:
         route(blocks, [windows[:, 0], windows[:, 1]]),
         indices(candidates),
         indices([label for example in examples for label in example.labels]),
-        (len(candidates), len(examples)),
+        (len(candidates),),
     )

@@ -1,6 +1,7 @@
 """The consistency judge: does a reply entail or contradict one fact of a profile?"""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from torch import Tensor
@@ -30,7 +31,8 @@ def judge_lessons(pairs: Sequence[JudgedPair], settings: ClassifierSettings, see
     if not dev:
         raise InputError(f"{len(pairs)} pairs are too few to give the judge a dev set")
     return Lessons(
-        classes=len(VERDICTS),
+        start=partial(Classifier, classes=len(VERDICTS)),
+        example=Example,
         train=train,
         dev=dev,
         encode=_encode,

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from ..evaluation.verdicts import MAJORITY
 from ..modeling.devices import Worker
 from ..modeling.folder import holds_model
 from ..records import Exchange, Reply
@@ -34,4 +35,15 @@ class Instruments:
                 replace(reply, entailment=entailment, contradiction=contradiction)
                 for reply, (entailment, contradiction) in zip(measured, judged, strict=True)
             ]
+            # The user's facts matter only to a reply that states none of the robot's.
+            places = [
+                place for place, (entailment, _) in enumerate(judged) if entailment <= MAJORITY
+            ]
+            users, own = (
+                [exchanges[place].user for place in places],
+                [texts[place] for place in places],
+            )
+            judged = judge_replies(self._judge, own, users, self._worker)
+            for place, (entailment, _) in zip(places, judged, strict=True):
+                measured[place] = replace(measured[place], user_entailment=entailment)
         return measured

@@ -21,14 +21,10 @@ _DEFAULT_BATCH_TOKENS = 2048
 
 
 class Classifier(nn.Module):
-    """With `ranks`, there are two classes and each example's first candidate is the true one."""
-
-    def __init__(
-        self, backbone: Backbone, classes: int, lengths: ClassifierLengths, ranks: bool = False
-    ) -> None:
+    def __init__(self, backbone: Backbone, lengths: ClassifierLengths, classes: int) -> None:
         super().__init__()
         lengths.require_window(backbone.window)
-        self.backbone, self.classes, self.lengths, self.ranks = backbone, classes, lengths, ranks
+        self.backbone, self.classes, self.lengths = backbone, classes, lengths
         self.added = nn.ModuleDict(
             {
                 "roles": zero_embedding(len(ROLES), backbone.width),
@@ -54,14 +50,8 @@ class Classifier(nn.Module):
         return self.added["head"](span_means(states, batch.candidates)).float()
 
     def losses(self, batch: Batch, totals: Sequence[int]) -> tuple[Tensor, dict[str, Tensor]]:
-        candidates, examples = totals[:2]
-        logits = self(batch)
-        if not self.ranks:
-            loss = F.cross_entropy(logits, batch.labels, reduction="sum") / candidates
-            return loss, {"loss": loss}
-        balanced, ranking = ranking_losses(logits, batch.labels, batch.counts[1])
-        loss = (balanced + ranking) / examples
-        return loss, {"loss": loss, "ranking": ranking / examples}
+        loss = F.cross_entropy(self(batch), batch.labels, reduction="sum") / totals[0]
+        return loss, {"loss": loss}
 
     @torch.inference_mode()
     def log_probs(self, examples: Sequence[Example], worker: Worker) -> Tensor:
@@ -72,11 +62,7 @@ class Classifier(nn.Module):
         return torch.cat(logits).log_softmax(1).cpu()
 
     def save(self, folder: Path) -> None:
-        description = {
-            "classes": self.classes,
-            "lengths": asdict(self.lengths),
-            "ranks": self.ranks,
-        }
+        description = {"classes": self.classes, "lengths": asdict(self.lengths)}
         write_folder(folder, "classifier", self.backbone.codec, self.added, description)
         self.backbone.model.save_pretrained(folder)
 
@@ -85,16 +71,9 @@ class Classifier(nn.Module):
         codec, added, description = read_folder(folder, "classifier")
         backbone = Backbone.read(folder, "classifier", codec)
         lengths = ClassifierLengths(**description["lengths"])
-        classifier = cls(backbone, description["classes"], lengths, description["ranks"])
+        classifier = cls(backbone, lengths, description["classes"])
         classifier.added.load_state_dict(added)
         return classifier.eval()
-
-
-def ranking_losses(logits: Tensor, labels: Tensor, examples: int) -> tuple[Tensor, Tensor]:
-    """Sums over examples: eq. 30 with both classes weighed equally, and the choice of the first."""
-    losses = F.cross_entropy(logits, labels, reduction="none").view(examples, -1)
-    margins = (logits[:, 1] - logits[:, 0]).view_as(losses)
-    return (losses[:, 0] + losses[:, 1:].mean(1)).sum() / 2, -margins.log_softmax(1)[:, 0].sum()
 
 
 def _up_to(budget: int, examples: Sequence[Example]) -> Iterator[Sequence[Example]]:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any
 
 from ..errors import InputError
@@ -9,7 +10,7 @@ from ..modeling.devices import Worker
 from ..records import PRESENCES, Dialogues, Exchange, Presence, texts_of
 from ..sampling import sample
 from .fitting import Lessons, share_right
-from .inputs import Question
+from .inputs import Example, Question
 from .model import Classifier
 from .settings import ClassifierSettings
 
@@ -25,7 +26,8 @@ def persona_lessons(
         "dev": _draw(dev, "dev", settings.max_dev_examples, seed),
     }
     return Lessons(
-        classes=len(PRESENCES),
+        start=partial(Classifier, classes=len(PRESENCES)),
+        example=Example,
         train=_questions(drawn["train"]),
         dev=_questions(drawn["dev"]),
         encode=Classifier.encode,

@@ -1,115 +1,108 @@
 """The relevance classifier: does a reply belong with these profiles and turns? (eq. 29, 30)"""
 
 import random
-from collections.abc import Sequence
-from dataclasses import replace
-from itertools import islice
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
 from typing import Any
+
+import torch
 
 from ..errors import InputError
 from ..modeling.devices import Worker
-from ..records import Dialogues, Exchange, Generation, texts_of
-from ..sampling import sample
+from ..records import Dialogues, Exchange, texts_of
+from ..sampling import chunks, sample
 from .fitting import Lessons
-from .inputs import Question
-from .model import Classifier
+from .matcher import Matcher
+from .matcher_inputs import Example
 from .settings import ClassifierSettings
 
-_RELEVANT = 1
-_TRAINING_NEGATIVES, _TEST_NEGATIVES = 7, 19
+_MOST_REPLIES = 16  # of one example, since a step compares all its texts with all its replies
+_FALSE_REPLIES = 19
+_TOO_FEW = "the relevance classifier needs replies from other dialogues, and {} has too few"
 
 
 def relevance_lessons(
     train: Dialogues, dev: Dialogues, settings: ClassifierSettings, seed: int
 ) -> Lessons:
+    if min(settings.training.batch_size, settings.training.micro_batch_size) < 2:
+        raise InputError(_TOO_FEW.format("a batch of one"))
     drawn = {
-        "train": relevance_questions(
-            train, "train", settings.max_examples, _TRAINING_NEGATIVES, seed
-        ),
-        "dev": relevance_questions(
-            dev, "dev", settings.max_dev_examples, _TRAINING_NEGATIVES, seed
-        ),
+        "train": list(_stretches(train, "train", settings.max_examples, seed)),
+        "dev": list(_stretches(dev, "dev", settings.max_dev_examples, seed)),
     }
     return Lessons(
-        classes=2,
+        start=Matcher,
+        example=Example,
         train=drawn["train"],
         dev=drawn["dev"],
-        encode=Classifier.encode,
-        accuracy=lambda model, asked, worker: _measure(model, asked, 1, worker)["accuracy"],
-        family=lambda question: question.exchange.dialogue.id,
+        encode=lambda model, items: [
+            model.encode(own, [[exchange.reply.text] for exchange in own]) for own in items
+        ],
+        accuracy=lambda model, items, worker: _figures(
+            model, list(chain.from_iterable(items)), seed, worker
+        )["accuracy"],
+        family=lambda stretch: stretch[0].dialogue.id,
         texts=lambda: texts_of(train()),
-        ranks=True,
-        # The false replies come from the same sample.
-        sampled={split: [q.exchange.id for q in own] for split, own in drawn.items()},
+        sampled={split: [e.id for e in chain.from_iterable(own)] for split, own in drawn.items()},
     )
 
 
+def _stretches(dialogues: Dialogues, split: str, limit: int, seed: int) -> Iterator[list[Exchange]]:
+    """Whole dialogues by lot until they hold `limit` replies, and at least two."""
+    drawn = sample(dialogues(), max(2, limit), seed, lambda dialogue: dialogue.id)
+    if len(drawn) < 2:
+        raise InputError(_TOO_FEW.format(split))
+    for number, dialogue in enumerate(drawn):
+        if limit <= 0 and number >= 2:
+            return
+        limit -= len(exchanges := dialogue.exchanges())
+        yield from chunks(exchanges, _MOST_REPLIES)
+
+
 def relevance_figures(
-    classifier: Classifier, test: Dialogues, limit: int, seed: int, worker: Worker
+    matcher: Matcher, test: Dialogues, limit: int, seed: int, worker: Worker
 ) -> dict[str, Any]:
-    questions = relevance_questions(test, "test", limit, _TEST_NEGATIVES, seed)
-    without, with_last = (_measure(classifier, questions, hidden, worker) for hidden in (1, 0))
+    every = (exchange for dialogue in test() for exchange in dialogue.exchanges())
+    return _figures(matcher, sample(every, limit, seed, lambda e: e.id), seed, worker)
+
+
+def _figures(
+    matcher: Matcher, exchanges: Sequence[Exchange], seed: int, worker: Worker
+) -> dict[str, Any]:
+    replies = with_false_replies(exchanges, _FALSE_REPLIES, seed)
+    log_odds, _ = matcher.match(exchanges, replies, worker)
+    without, with_last = (rank_figures(own.view(len(exchanges), -1)) for own in log_odds.T)
     return {
         "accuracy": without["accuracy"],  # paper 1 measures it on Z
         "hits_at_1": with_last["hits_at_1"],  # ConvAI2 measures it on the whole context
         "without_last_turn": without,
         "with_last_turn": with_last,
-        "n": len(questions),
+        "n": len(exchanges),
     }
 
 
-def _measure(
-    classifier: Classifier, questions: Sequence[Question], hidden_turns: int, worker: Worker
-) -> dict[str, float]:
-    asked = [q._replace(turns_seen=q.exchange.turn - hidden_turns) for q in questions]
-    log_probs = classifier.log_probs(classifier.encode(asked), worker)
-    margins = (log_probs[:, _RELEVANT] - log_probs[:, 1 - _RELEVANT]).view(len(questions), -1)
-    true, false = margins[:, 0], margins[:, 1:]
+def rank_figures(log_odds: torch.Tensor) -> dict[str, float]:
+    """From [contexts, replies], the true reply first."""
+    true, false = log_odds[:, 0], log_odds[:, 1:]
     return {
         "accuracy": ((true > 0).double().mean() + (false <= 0).double().mean()).item() / 2,
         "hits_at_1": (true > false.amax(1)).double().mean().item(),  # a tie is a miss
     }
 
 
-def score_candidates(
-    classifier: Classifier,
-    exchanges: Sequence[Exchange],
-    generations: Sequence[Generation],
-    worker: Worker,
-) -> list[Generation]:
-    """Add log P_rel(Y, Z), where Z is both profiles and the history without its last turn."""
-    questions = [
-        Question(exchange, exchange.turn - 1, [c.text for c in generation.candidates])
-        for exchange, generation in zip(exchanges, generations, strict=True)
-    ]
-    scores = iter(classifier.log_probs(classifier.encode(questions), worker)[:, _RELEVANT].tolist())
-    return [
-        replace(g, candidates=tuple(replace(c, relevance=next(scores)) for c in g.candidates))
-        for g in generations
-    ]
-
-
-def relevance_questions(
-    dialogues: Dialogues, split: str, limit: int, negatives: int, seed: int
-) -> list[Question]:
-    """The true reply first, then others'. Half see the last turn, so one model scores both ways."""
-    every = (exchange for dialogue in dialogues() for exchange in dialogue.exchanges())
-    exchanges = sample(every, limit, seed, lambda exchange: exchange.id)
+def with_false_replies(exchanges: Sequence[Exchange], count: int, seed: int) -> list[list[str]]:
+    """For each exchange its true reply, and then those of others from other dialogues."""
     chance = random.Random(seed)
-    questions = []
-    for exchange in exchanges:
-        others = (chance.choice(exchanges) for _ in range(100 * negatives))
-        strangers = (
+
+    def strangers(exchange: Exchange) -> Iterable[str]:
+        others = (chance.choice(exchanges) for _ in range(100 * count))
+        return (
             other.reply.text
             for other in others
             if other.dialogue is not exchange.dialogue and other.reply.text != exchange.reply.text
         )
-        replies = [exchange.reply.text, *islice(strangers, negatives)]
-        if len(replies) <= negatives:
-            raise InputError(
-                f"the relevance classifier needs replies from other dialogues, "
-                f"and {split} has too few dialogues"
-            )
-        labels = [_RELEVANT] + [1 - _RELEVANT] * negatives
-        questions.append(Question(exchange, exchange.turn - chance.randrange(2), replies, labels))
-    return questions
+
+    replies = [[exchange.reply.text, *islice(strangers(exchange), count)] for exchange in exchanges]
+    if any(len(own) <= count for own in replies):
+        raise InputError(_TOO_FEW.format("its test"))
+    return replies

@@ -125,7 +125,8 @@ def _generators(params: Any, seed: int | None) -> tuple[int, dict[str, str]]:
     from ..project.params import setting
     from ..project.systems import rows_of_run
 
-    rows = rows_of_run(partial(setting, params))
+    # A row that answers only a part of the tests would have gaps in the sheets.
+    rows = [row for row in rows_of_run(partial(setting, params)) if row.replies is None]
     seed = rows[0].seed if seed is None else seed
     _require_known("--training-seed", str(seed), dict.fromkeys(str(row.seed) for row in rows))
     return seed, {row.name: row.generator for row in rows if row.seed == seed}

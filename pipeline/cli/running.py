@@ -63,6 +63,7 @@ def show(
     """Show a run's results and the path of its report."""
     from rich.console import Console
 
+    from ..corpus.sources import SYNTHETIC
     from ..errors import InputError
     from ..figures import read_figures
     from ..project.params import PARAMS, look_up, read_yaml
@@ -73,11 +74,11 @@ def show(
     if not (folder / "summary.json").exists():
         raise InputError(f"{folder} holds no results yet; `bipersona run` makes them")
     sources = read_figures(folder / "card.json")["sources"].values()
-    synthetic = [source["licence"].startswith("synthetic") for source in sources]
+    synthetic = [source["licence"] == SYNTHETIC for source in sources]
     kind = " (synthetic corpus)" if all(synthetic) else " (partly synthetic)" * any(synthetic)
     title = folder.name + kind
     table = results_table(read_figures(folder / "summary.json"), title)
-    Console(markup=False, width=max(120, Console().width)).print(table)
+    Console(markup=False, width=max(150, Console().width)).print(table)
     page = folder / "report.html"  # DVC keeps it, so a fresh clone has only its twin
     print(f"Report: {page if page.exists() else page.with_suffix('.md')}")
 

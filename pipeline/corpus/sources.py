@@ -1,6 +1,5 @@
 """Where an input file comes from: a local data folder, or its official download."""
 
-import hashlib
 import re
 import shutil
 from dataclasses import dataclass
@@ -8,6 +7,9 @@ from pathlib import Path, PurePosixPath
 from urllib.parse import urlsplit
 
 from ..errors import InputError
+from ..files import sha256_of, written_whole
+
+SYNTHETIC = "synthetic, written by this project"  # the licence and credit of the demo's files
 
 
 @dataclass(frozen=True)
@@ -45,20 +47,14 @@ def fetch_official(source: Source, target: Path, cache: Path) -> None:
         ) from None
 
     target.parent.mkdir(parents=True, exist_ok=True)
-    partial = target.with_name(f"{target.name}.partial")
-    try:
+    with written_whole(target) as partial:
         if source.member:
             with partial.open("wb") as file:
                 copy_member(downloaded, source.member, file)
         else:
             shutil.copyfile(downloaded, partial)
-        partial.replace(target)
-    finally:
-        partial.unlink(missing_ok=True)
 
 
 def describe(path: Path) -> dict[str, str | int]:
     """What identifies an input file on any machine."""
-    with path.open("rb") as file:
-        sha256 = hashlib.file_digest(file, "sha256").hexdigest()
-    return {"name": path.name, "bytes": path.stat().st_size, "sha256": sha256}
+    return {"name": path.name, "bytes": path.stat().st_size, "sha256": sha256_of(path)}

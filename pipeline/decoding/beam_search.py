@@ -20,6 +20,7 @@ _RUNS_AHEAD, _STEPS_BETWEEN_WAITS = ("cuda",), 4
 class Hypothesis(NamedTuple):
     tokens: list[int]  # with the end token, if it was reached
     log_prob: float
+    group: int
 
 
 class _Beams(NamedTuple):
@@ -95,8 +96,8 @@ def diverse_beam_search(
     )
     return [
         [
-            Hypothesis([token for token in sequence if token >= 0], log_prob)
-            for sequence, log_prob in zip(sequences, scores, strict=True)
+            Hypothesis([token for token in sequence if token >= 0], log_prob, beam // size)
+            for beam, (sequence, log_prob) in enumerate(zip(sequences, scores, strict=True))
             if log_prob > _NEVER
         ]
         for sequences, scores in found

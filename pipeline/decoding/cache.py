@@ -10,12 +10,21 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from ..generator.batches import Batch
+from ..generator.branched_layout import FIRST_BRANCH_ROLE, SEES_USER
+from ..generator.concatenated_layout import ROBOT
 from ..generator.fusion import fuse
 from ..generator.transformer import Encoding, TransformerGenerator
 from ..modeling.attention import Heads, Memory
-from ..modeling.packing import pad_spans
+from ..modeling.packing import Tokens, pad_spans
 from .settings import DecodingSettings
+
+
+class Contexts(NamedTuple):
+    """Where replies start; see `Replies`."""
+
+    positions: Tensor  # [contexts]
+    views: Tensor  # [contexts, views, 2]
+    presences: Tensor | None = None  # [contexts, beams], for a branched generator
 
 
 class _Store(NamedTuple):
@@ -43,20 +52,27 @@ class BeamCache:
     def __init__(
         self,
         generator: TransformerGenerator,
-        batch: Batch,
+        contexts: Contexts,
         encoding: Encoding,
         settings: DecodingSettings,
     ) -> None:
         self._generator, self._beams = generator, settings.beams
-        self._positions = batch.replies.positions
-        views, room = batch.replies.views.unbind(1), settings.beams * settings.max_tokens
-        self._weights = encoding.weights
-        if encoding.weights is None:  # one softmax over the prefix and the reply
-            own, self._views = _gather(encoding.memory, views[0], room), []
+        self._positions, self._weights = contexts.positions, encoding.weights
+        views, room = contexts.views.unbind(1), settings.beams * settings.max_tokens
+        if encoding.weights is None:  # one softmax over the views, which adjoin, and the reply
+            prefix = torch.stack([views[0][:, 0], views[-1][:, 1]], 1)
+            own, self._views = _gather(encoding.memory, prefix, room), []
         else:
             own = _gather(encoding.memory, torch.zeros_like(views[0]), room)
             self._views = [_gather(encoding.memory, spans) for spans in views]
-        self._own = own._replace(visible=own.visible.expand(-1, -1, settings.beams, -1))
+        visible = own.visible.expand(-1, -1, settings.beams, -1)
+        self._marks = self._positions.new_full((len(self._positions) * settings.beams,), ROBOT)
+        if contexts.presences is not None:
+            self._marks = FIRST_BRANCH_ROLE + contexts.presences.flatten()
+            hidden = views[0].diff() * (contexts.presences != SEES_USER)  # [contexts, beams]
+            places = torch.arange(visible.shape[3], device=visible.device)
+            visible = visible & (places >= hidden[:, None, :, None])
+        self._own = own._replace(visible=visible)
 
     def step(self, tokens: Tensor, slots: Tensor, parents: Tensor) -> Tensor:
         """What the output layer reads for each live beam; see `beam_search.Step`."""
@@ -88,4 +104,5 @@ class BeamCache:
             return fuse(outputs, self._weights[owners], self._generator.architecture)
 
         positions, self._positions = self._positions, self._positions + 1
-        return self._generator.continue_replies(tokens, positions[owners], router)
+        written = Tokens(tokens, positions[owners], self._marks[slots])
+        return self._generator.continue_replies(written, router)

@@ -1,35 +1,37 @@
-"""Generation in parts that are written as they finish, so that it resumes and can be shared out."""
+"""Work in parts that are written as they finish, so that it resumes and can be shared out."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 from tqdm import tqdm
 
-from ..records import Candidate, Exchange, Generation, Presence
-from .decoder import Decoder
+from ..files import written_whole
+from ..modeling.devices import Worker
+from ..records import Exchange
 
 
-def generate_in_parts(
-    decoder: Decoder,
+def in_parts(
+    work: Callable[[Sequence[Exchange]], Sequence[Any]],
     exchanges: Sequence[Exchange],
+    size: int,
     folder: Path,
-    force: Presence | None = None,
-) -> Iterator[Generation]:
-    """Fill in the parts that the folder lacks, and return all generations in order."""
+    worker: Worker,
+) -> Iterator[dict[str, Any]]:
+    """Fill in the parts that the folder lacks, and return the fields of all records in order."""
+    folder.mkdir(exist_ok=True)
     # Parts are the same for any number of workers, so the results are too.
-    size, worker = decoder.settings.batch_size, decoder.worker
     parts = [(folder / f"{at}.json", at) for at in range(0, len(exchanges), size)]
     shown = None if worker.leads else True
-    for path, at in tqdm(worker.share(parts), "candidates", unit="batch", disable=shown):
+    for path, at in tqdm(worker.share(parts), folder.stem, unit="batch", disable=shown):
         if not _is_whole(path):
-            generations = decoder.generate(exchanges[at : at + size], force)
-            partial = path.with_suffix(".partial")
-            partial.write_text(json.dumps(list(map(asdict, generations))))
-            partial.replace(path)
+            records = work(exchanges[at : at + size])
+            with written_whole(path) as partial:
+                partial.write_text(json.dumps(list(map(asdict, records))))
     worker.wait_for_all()
-    return (generation for path, _ in parts for generation in _read_part(path))
+    return (fields for path, _ in parts for fields in json.loads(path.read_bytes()))
 
 
 def _is_whole(path: Path) -> bool:
@@ -37,10 +39,3 @@ def _is_whole(path: Path) -> bool:
         return bool(json.loads(path.read_bytes()))
     except (FileNotFoundError, ValueError):
         return False
-
-
-def _read_part(path: Path) -> Iterator[Generation]:
-    for fields in json.loads(path.read_bytes()):
-        fields["candidates"] = tuple(Candidate(**candidate) for candidate in fields["candidates"])
-        fields["presence_weights"] = tuple(fields["presence_weights"])
-        yield Generation(**fields)

@@ -10,7 +10,10 @@ from ..records import Language
 from .names import METRICS
 from .overlap import distinct
 
-PER_REPLY = ("f1", "bpacc", "entailed", "contradicted")  # means of one score a reply
+PER_REPLY = (  # means of one score a reply
+    *("f1", "bpacc", "about_user", "about_robot"),
+    *("entailed", "contradicted", "role_confusion"),
+)
 _BLEU_EPSILON = 0.1  # nltk's smoothing method 1
 
 
@@ -19,16 +22,29 @@ def from_sums(sums: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:
     metrics = {name: sums[name] / sums["replies"] for name in PER_REPLY if name in sums}
     if "gold_log_prob" in sums:
         metrics["ppl"] = np.exp(-sums["gold_log_prob"] / sums["gold_tokens"])
-    unigram = sums["unigram_matches"] / sums["unigrams"]
-    bigram = np.maximum(sums["bigram_matches"], _BLEU_EPSILON) / sums["bigrams"]
-    brevity = np.exp(np.minimum(0, 1 - sums["gold_length"] / np.maximum(sums["length"], 1)))
-    metrics["bleu2"] = brevity * np.sqrt(unigram * bigram)
+    if "swap_gap" in sums:
+        metrics["swap_gap"] = sums["swap_gap"] / np.maximum(sums["swapped"], 1)
+    if "contradicted" in sums:
+        judged = np.maximum(sums["entailed"] + sums["contradicted"], 1)
+        metrics["contradiction_ratio"] = sums["contradicted"] / judged
+    if "unigrams" in sums:
+        unigram = sums["unigram_matches"] / sums["unigrams"]
+        bigram = np.maximum(sums["bigram_matches"], _BLEU_EPSILON) / sums["bigrams"]
+        brevity = np.exp(np.minimum(0, 1 - sums["gold_length"] / np.maximum(sums["length"], 1)))
+        metrics["bleu2"] = brevity * np.sqrt(unigram * bigram)
     return metrics
+
+
+def on_set(scores: pd.DataFrame, name: str) -> pd.DataFrame:
+    """One set's rows, with the columns that it has."""
+    return scores[scores["set"] == name].dropna(axis="columns", how="all")
 
 
 def sums_by_dialogue(scores: pd.DataFrame) -> pd.DataFrame:
     dialogues = scores["id"].str.rpartition(":")[0]
-    return scores.select_dtypes("number").assign(replies=1).groupby(dialogues).sum()
+    swapped = scores["swap_gap"].notna() if "swap_gap" in scores else 0
+    numbers = scores.select_dtypes("number").assign(replies=1, swapped=swapped)
+    return numbers.groupby(dialogues).sum()
 
 
 def measure(scores: pd.DataFrame, language: Language) -> dict[str, float]:

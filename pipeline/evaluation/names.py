@@ -1,7 +1,11 @@
 """The metrics' names, in the order and form that people see them."""
 
-METRICS = ("ppl", "f1", "bleu2", "distinct", "bpacc", "entailed", "contradicted")
-LOWER_IS_BETTER = ("ppl", "contradicted")
+METRICS = (
+    *("ppl", "swap_gap", "f1", "bleu2", "distinct", "bpacc", "about_user", "about_robot"),
+    *("entailed", "contradicted", "contradiction_ratio", "role_confusion"),
+)
+LOWER_IS_BETTER = ("ppl", "contradicted", "contradiction_ratio", "role_confusion")
+WITHOUT_DIRECTION = ("about_user", "about_robot")  # they describe a system, and do not rank it
 
 
 def format_metric(name: str, value: float | None) -> str:

@@ -1,16 +1,16 @@
 """Scores of single replies. They hold no corpus text, so they can be kept in git."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from ..errors import InputError
-from ..records import Exchange, Language, Reply
+from ..records import Exchange, Language, Likelihood, Presence, Reply
 from .overlap import bleu_counts, f1
-from .verdicts import is_contradicted, is_entailed
+from .verdicts import is_confused, is_contradicted, is_entailed
 
 FORMAT_VERSION = 1
 _DIGITS = 6
@@ -25,6 +25,7 @@ def score_replies(
     sets: Mapping[str, Sequence[Exchange]],
     threshold: float | None,
     language: Language,
+    label: Callable[[str, Exchange], Presence] | None = None,
 ) -> pd.DataFrame:
     """A row for each reply of each set. Without a judge there is no threshold."""
     by_id = {reply.exchange: reply for reply in replies}
@@ -38,18 +39,36 @@ def score_replies(
                 row |= {"gold_log_prob": reply.gold_log_prob, "gold_tokens": reply.gold_length}
             if reply.mention is not None:
                 row["bpacc"] = reply.mention
+            if label:
+                presence = label(reply.text, exchange)
+                row |= {f"about_{side}": int(presence == side) for side in ("user", "robot")}
             if threshold is not None:
                 judged = reply.entailment or 0.0, reply.contradiction or 0.0, threshold
                 row["entailed"] = int(is_entailed(*judged))
                 row["contradicted"] = int(is_contradicted(*judged))
+                row["role_confusion"] = int(is_confused(judged[0], reply.user_entailment or 0.0))
             rows.append(row)
     return pd.DataFrame(rows).round(_DIGITS)
 
 
+def score_likelihoods(likelihoods: Iterable[Likelihood], set_name: str) -> pd.DataFrame:
+    rows = [
+        {"set": set_name, "id": own.exchange, "gold_log_prob": own.log_prob}
+        | {"gold_tokens": own.length}
+        | (
+            {}
+            if own.swapped_log_prob is None
+            else {"swap_gap": own.log_prob - own.swapped_log_prob}
+        )
+        for own in likelihoods
+    ]
+    return pd.DataFrame(rows).round(_DIGITS)
+
+
 def write_scores(path: Path, scores: pd.DataFrame) -> None:
-    """JSON Lines: the format and the columns, then an array for each reply."""
+    """JSON Lines: the format and the columns, then an array for each reply, null for no score."""
     header = {"format": FORMAT_VERSION, "columns": list(scores.columns)}
-    lines = [header, *scores.to_dict("split")["data"]]
+    lines = [header, *scores.convert_dtypes().to_dict("split")["data"]]
     text = "".join(
         json.dumps(line, ensure_ascii=False, separators=(",", ":")) + "\n" for line in lines
     )

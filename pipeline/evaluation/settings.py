@@ -14,9 +14,10 @@ class SetSettings:
     biased: int
     tuning: int  # from dev: settles the selection's weights
     calibration: int  # from dev: settles the judge's threshold
+    whole: int = 10_000  # from the test: scored for their likelihood alone
 
     def __post_init__(self) -> None:
-        require_positive(self, "random", "tuning", "calibration")
+        require_positive(self, "random", "tuning", "calibration", "whole")
         require_non_negative(self, "biased")
 
 

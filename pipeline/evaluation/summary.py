@@ -6,7 +6,7 @@ import pandas as pd
 
 from ..records import Language
 from .bootstrap import interval, resampled_metrics
-from .metrics import measure_seeds
+from .metrics import measure_seeds, on_set
 
 
 def summarise(
@@ -14,13 +14,19 @@ def summarise(
 ) -> tuple[dict[str, Any], dict[str, Any]]:
     """Values are means over the training seeds; `spread` is their standard deviation."""
     values, details = {}, {}
-    for name, part in scores.groupby("set", sort=False):
+    for name in scores["set"].unique():
+        part = on_set(scores, name)
         by_seed = measure_seeds(part, language)
         resampled = resampled_metrics(part, resamples, seed)
         values[name] = by_seed.mean().to_dict()
         details[name] = {
             "n": part["id"].nunique(),
-            "mean_length": part["length"].mean(),
+            **({"mean_length": part["length"].mean()} if "length" in part else {}),
+            **(
+                {"swapped": part["id"][part["swap_gap"].notna()].nunique()}
+                if "swap_gap" in part
+                else {}
+            ),
             "intervals": {key: interval(resampled[key]) for key in by_seed if key in resampled},
             "spread": by_seed.std().to_dict() if len(by_seed) > 1 else {},
         }

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-_MAJORITY = 0.5
+MAJORITY = 0.5
 
 
 def is_contradicted(entailment: float, contradiction: float, threshold: float) -> bool:
@@ -10,7 +10,12 @@ def is_contradicted(entailment: float, contradiction: float, threshold: float) -
 
 
 def is_entailed(entailment: float, contradiction: float, threshold: float) -> bool:
-    return entailment > _MAJORITY and not is_contradicted(entailment, contradiction, threshold)
+    return entailment > MAJORITY and not is_contradicted(entailment, contradiction, threshold)
+
+
+def is_confused(entailment: float, user_entailment: float) -> bool:
+    """Whether a reply states a fact of the user's and none of the robot's."""
+    return entailment <= MAJORITY < user_entailment
 
 
 def calibrate(human: Sequence[tuple[float, float]], rate: float) -> float:
@@ -19,6 +24,6 @@ def calibrate(human: Sequence[tuple[float, float]], rate: float) -> float:
     People rarely contradict their profile, but a judge that meets several facts a reply, nearly
     all unrelated, often says that they do.
     """
-    accused = sorted((pair[1] for pair in human if is_contradicted(*pair, _MAJORITY)), reverse=True)
+    accused = sorted((pair[1] for pair in human if is_contradicted(*pair, MAJORITY)), reverse=True)
     allowed = int(rate * len(human))
-    return accused[allowed] if allowed < len(accused) else _MAJORITY
+    return accused[allowed] if allowed < len(accused) else MAJORITY

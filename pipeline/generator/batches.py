@@ -22,7 +22,8 @@ class Replies(NamedTuple):
     origins: Tensor  # [replies, 2]: index of the dialogue, turn
     positions: Tensor  # [replies]: of the first token
     # [replies, views, 2]: the spans of the encoded row that each reply attends to. With fusion
-    # these are the profiles and the context; without, the one prefix.
+    # these are the profiles and the context; for a branch, both profiles' words and the prefix;
+    # otherwise the one prefix.
     views: Tensor
     presences: Tensor  # [replies]
 
@@ -63,14 +64,17 @@ class ReplyList:
         span: Span,
         position: int,
         views: Sequence[Span],
+        presence: int | None = None,
     ) -> None:
+        """`presence` is by default the turn's label."""
         turn = origin[1]
         marked, offset = dialogue.negatives[turn], len(self._ids)
         self._negatives += [(offset + marked[i], marked[i + 1]) for i in range(0, len(marked), 2)]
         self._rows += range(*span)
         self._ids += next_tokens(dialogue.turns[turn])
         self._sizes.append(span.size)
-        self._details.append((origin, position, views, dialogue.presences[turn]))
+        presence = dialogue.presences[turn] if presence is None else presence
+        self._details.append((origin, position, views, presence))
 
     def finish(self) -> Replies:
         return Replies(

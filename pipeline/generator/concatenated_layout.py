@@ -36,12 +36,12 @@ def pack_concatenated(dialogues: Sequence[EncodedDialogue], profile_count: int) 
             sequences.append(Span(start, len(row)))
     if not branches:
         return Batch(row.tokens(), causal_route(sequences), replies.finish(), replies.counts())
-    windows = _branch_windows(sequences, branches)
+    windows = branch_windows(sequences, branches)
     plan = route([Block(sequence, sequence) for sequence in sequences], windows)
     return Batch(row.tokens(), plan, replies.finish(), replies.counts(), choices=indices(choices))
 
 
-def _branch_windows(
+def branch_windows(
     sequences: Sequence[Span], branches: Sequence[tuple[Span, Span]]
 ) -> list[np.ndarray]:
     """Each token sees its own sequence or branch up to itself, and a branch also its prefix."""

@@ -25,8 +25,9 @@ _NEEDS_KIND = {
 class Architecture:
     # fused: a reply attends apart to each profile, the context and itself (paper 1).
     # concatenated: profiles, history and reply are one sequence (paper 2).
+    # branched: as concatenated, but a reply is written under a presence, which it predicts.
     # recurrent: a GRU encoder and decoder.
-    kind: Literal["fused", "concatenated", "recurrent"]
+    kind: Literal["fused", "concatenated", "branched", "recurrent"]
     profiles: Literal["none", "robot", "both"]  # those that a reply attends to
     fusion: Literal["presence", "average", "add", "mean", "max"] | None = None
     attribute_embeddings: bool = False
@@ -46,8 +47,10 @@ class Architecture:
                 raise ValueError(f"{field} needs kind: {kind}")
         if self.kind == "fused" and not self.fusion:
             raise ValueError("kind: fused needs a fusion")
-        if self.presence_weight and self.fusion != "presence":
-            raise ValueError("presence_weight needs fusion: presence")
+        if self.presence_weight and not self.predicts_presence:
+            raise ValueError("presence_weight needs fusion: presence, or kind: branched")
+        if self.kind == "branched" and not (self.presence_weight and self.profiles == "both"):
+            raise ValueError("kind: branched needs profiles: both and a presence_weight")
         if self.profiles == "none" and self.fusion not in (None, "average"):
             raise ValueError(f"fusion: {self.fusion} needs a profile to attend to")
         if self.kind == "recurrent" and self.profiles != "none":
@@ -62,8 +65,12 @@ class Architecture:
         """How many of the two speakers must have a profile for this system to make sense."""
         return 2 if self.attribute_embeddings else self.profile_count
 
+    @property
+    def predicts_presence(self) -> bool:
+        return self.fusion == "presence" or self.kind == "branched"
+
     def can_force(self, presence: Presence) -> bool:
-        return self.fusion == "presence" and (presence != "user" or self.profiles == "both")
+        return self.predicts_presence and (presence != "user" or self.profiles == "both")
 
 
 @dataclass(frozen=True)
@@ -84,6 +91,8 @@ class Lengths:
         profile, history = self.profile + 1, self.context + 1 + max(self.turn + 1, reply_tokens)
         if architecture.kind == "concatenated":
             return architecture.profile_count * profile + history
+        if architecture.kind == "branched":  # both profiles start at position 0
+            return profile + history
         return max(profile, history)
 
 

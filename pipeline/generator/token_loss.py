@@ -5,7 +5,7 @@ unlikelihood term costs one gather and one scatter.
 """
 
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
 import torch.nn.functional as F
@@ -20,6 +20,16 @@ _DEFAULT_SLICE_LOGITS = 2**25
 _MIN_COMPLEMENT = 1e-5  # bounds log(1 - p) and its gradient as p nears 1
 
 
+class Boosts(NamedTuple):
+    """What to add to some of each row's logits."""
+
+    ids: Tensor  # [rows, count]
+    values: Tensor  # [rows, count]
+
+    def at(self, rows: slice) -> "Boosts":
+        return Boosts(self.ids[rows], self.values[rows])
+
+
 def _slices(states: Tensor, vocabulary: int) -> Iterator[slice]:
     budget = _SLICE_LOGITS.get(states.device.type, _DEFAULT_SLICE_LOGITS)
     count = -(-len(states) * vocabulary // budget)
@@ -31,20 +41,28 @@ def centred(output_weight: Tensor) -> Tensor:
     """The same softmax from logits near zero. GPT-2's lie near -100, where bfloat16 is coarse."""
     if not torch.is_autocast_enabled(output_weight.device.type):
         return output_weight
-    return output_weight - output_weight.detach().mean(0)
+    dtype = torch.get_autocast_dtype(output_weight.device.type)
+    return (output_weight - output_weight.detach().mean(0)).to(dtype)
 
 
-def _log_probs(states: Tensor, output_weight: Tensor) -> Tensor:
-    return product(states, output_weight).log_softmax(1, dtype=torch.float32)
+def logits(states: Tensor, output_weight: Tensor, boosts: Boosts | None) -> Tensor:
+    plain = product(states, output_weight).float()
+    return plain if boosts is None else plain.scatter_add_(1, *boosts)
+
+
+def _log_probs(states: Tensor, output_weight: Tensor, boosts: Boosts | None, rows: slice) -> Tensor:
+    return logits(states[rows], output_weight, boosts and boosts.at(rows)).log_softmax(1)
 
 
 @torch.no_grad()
-def reply_log_probs(states: Tensor, output_weight: Tensor, replies: Replies) -> Tensor:
+def reply_log_probs(
+    states: Tensor, output_weight: Tensor, replies: Replies, boosts: Boosts | None = None
+) -> Tensor:
     """[replies]: the log-probability of each reply and its end token."""
     targets = replies.targets.ids[:, None]
     log_probs = torch.cat(
         [
-            _log_probs(states[rows], output_weight).gather(1, targets[rows])[:, 0]
+            _log_probs(states, output_weight, boosts, rows).gather(1, targets[rows])[:, 0]
             for rows in _slices(states, output_weight.shape[0])
         ]
     )
@@ -58,6 +76,7 @@ def reply_losses(
     architecture: Architecture,
     totals: Sequence[int],
     context: tuple[Tensor, Tensor] | None = None,
+    boosts: Boosts | None = None,
 ) -> tuple[Tensor, dict[str, Tensor]]:
     """The weighted sum of the losses on tokens, and each as its part of a mean over the step.
 
@@ -73,9 +92,11 @@ def reply_losses(
     if spare := spare_rows(states):  # at a weight of zero
         states, targets = F.pad(states, (0, 0, 0, spare)), F.pad(targets, (0, spare))
         weights = F.pad(weights, (0, spare))
+        boosts = boosts and Boosts(*(F.pad(part, (0, 0, 0, spare)) for part in boosts))
     objective, likelihood, unlikelihood = _TokenLoss.apply(
         states,
-        centred(output_weight),
+        output_weight,
+        *(boosts or (None, None)),
         targets,
         weights,
         replies.negatives,
@@ -96,18 +117,23 @@ class _TokenLoss(torch.autograd.Function):
         ctx: Any,
         states: Tensor,
         output_weight: Tensor,
+        boost_ids: Tensor | None,
+        boost_values: Tensor,
         targets: Tensor,
         weights: Tensor,
         negatives: Tensor,
         unlikelihood_weight: float,
         with_gradient: bool,
     ) -> tuple[Tensor, Tensor, Tensor]:
+        output_weight = centred(output_weight)  # a shift that no gradient feels
         likelihood, unlikelihood = torch.zeros_like(weights), torch.zeros_like(weights)
+        boosts = None if boost_ids is None else Boosts(boost_ids, boost_values)
         state_gradient = torch.empty_like(states)
+        boost_gradients = []
         weight_gradient: Tensor | None = None
         negative_rows, negative_ids = negatives.unbind(1)
         for rows in _slices(states, len(output_weight)):
-            log_probs = _log_probs(states[rows], output_weight)
+            log_probs = _log_probs(states, output_weight, boosts, rows)
             gold = targets[rows, None]
             likelihood[rows] = -log_probs.gather(1, gold)[:, 0]
 
@@ -129,17 +155,21 @@ class _TokenLoss(torch.autograd.Function):
             gradient *= row_weights.index_add(0, local_rows, -pushes)[:, None]
             gradient.scatter_add_(1, gold, -row_weights[:, None])
             gradient.view(-1).index_add_(0, local_rows * gradient.shape[1] + negative_ids, pushes)
+            if boosts:
+                boost_gradients.append(gradient.gather(1, boosts.ids[rows]))
+            gradient = gradient.to(output_weight.dtype)
             state_gradient[rows] = product(gradient, output_weight.T)
             part = transposed_product(gradient, states[rows]).float()
             weight_gradient = part if weight_gradient is None else weight_gradient.add_(part)
 
-        ctx.gradients = state_gradient, weight_gradient
+        ctx.gradients = state_gradient, weight_gradient, boost_gradients
         ctx.mark_non_differentiable(likelihood, unlikelihood)
         total = (weights * (likelihood + unlikelihood_weight * unlikelihood)).sum()
         return total, likelihood, unlikelihood
 
     @staticmethod
     def backward(ctx: Any, scale: Tensor, *_: Tensor) -> tuple[Tensor | None, ...]:
-        state_gradient, weight_gradient = ctx.gradients
+        state_gradient, weight_gradient, boost_gradients = ctx.gradients
         del ctx.gradients  # as their only owner, autograd can keep them without a copy
-        return state_gradient.mul_(scale), weight_gradient.mul_(scale), *[None] * 5
+        boosts = torch.cat(boost_gradients) * scale if boost_gradients else None
+        return state_gradient.mul_(scale), weight_gradient.mul_(scale), None, boosts, *[None] * 5

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from copy import deepcopy
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import torch
 import torch.nn.functional as F
@@ -15,13 +15,15 @@ from ..modeling.packing import Tokens, span_means
 from ..records import PRESENCES, Presence
 from .attributes import SpeakerEmbedding
 from .batches import Batch
-from .concatenated_layout import ROBOT, ROLES, pack_concatenated
+from .branched_layout import FIRST_BRANCH_ROLE, pack_branched
+from .concatenated_layout import ROLES, pack_concatenated
 from .fit_checks import require_fit
 from .fused_layout import pack_fused
 from .fusion import fuse, output_weights, presence_labels, presence_log_probs
 from .inputs import EncodedDialogue, InputBuilder
+from .pointer import Pointer, Sources
 from .settings import Architecture, MemorySource
-from .token_loss import reply_losses
+from .token_loss import Boosts, reply_losses
 
 
 class Encoding(NamedTuple):
@@ -29,6 +31,7 @@ class Encoding(NamedTuple):
     memory: Memory
     presence: Tensor | None = None  # [replies, 3]: log alpha, beta and gamma
     weights: Tensor | None = None  # [replies, outputs]: of the fusion
+    sources: Sources | None = None  # a row a reply: what the pointer points at
 
 
 class TransformerGenerator(nn.Module):
@@ -47,9 +50,12 @@ class TransformerGenerator(nn.Module):
         self.added = nn.ModuleDict()
         if architecture.kind == "concatenated":
             self.added["roles"] = zero_embedding(len(ROLES), width)
+        if architecture.kind == "branched":
+            self.added["roles"] = zero_embedding(FIRST_BRANCH_ROLE + len(PRESENCES), width)
+            self.added["pointer"] = Pointer(width, inputs.codec)
         if architecture.choice_weight:
             self.added["choice"] = nn.Linear(width, 1, bias=False)
-        if architecture.fusion == "presence":
+        if architecture.predicts_presence:
             self.added["presence"] = nn.Sequential(
                 nn.Linear(width, width), nn.Tanh(), nn.Linear(width, len(PRESENCES))
             )
@@ -60,6 +66,8 @@ class TransformerGenerator(nn.Module):
 
     def pack(self, dialogues: Sequence[EncodedDialogue]) -> Batch:
         count = self.architecture.profile_count
+        if self.architecture.kind == "branched":
+            return pack_branched(dialogues, every_presence=False)
         if self.architecture.kind == "concatenated":
             return pack_concatenated(dialogues, count)
         return pack_fused(dialogues, count, bool(count or self.architecture.attribute_embeddings))
@@ -70,6 +78,10 @@ class TransformerGenerator(nn.Module):
         states = encoder(
             batch.tokens, self._mark_embeddings(batch), self_attention(batch.route, memory)
         )
+        if self.architecture.kind == "branched":  # from the last token of the history
+            logits = self.added["presence"](states[batch.replies.views[:, -1, 1] - 1])
+            shares = presence_log_probs(logits, self.architecture, force)
+            return Encoding(states, memory, shares, sources=self._sources(batch))
         if batch.fusion is None:
             return Encoding(states, memory)
         if self.memory == "final":
@@ -81,6 +93,15 @@ class TransformerGenerator(nn.Module):
             presence = presence_log_probs(logits, self.architecture, force)
         weights = output_weights(self.architecture, presence, batch.replies.positions)
         return Encoding(states, memory, presence, weights)
+
+    @property
+    def pointer(self) -> Any:
+        return self.added["pointer"]
+
+    def _sources(self, batch: Batch) -> Sources:
+        ids, profiles = batch.tokens.ids, batch.replies.views[:, :2]
+        embeddings = self.backbone.embed(ids).detach()
+        return self.pointer.sources(ids, embeddings, profiles, self.inputs.lengths.profile)
 
     def _mark_embeddings(self, batch: Batch) -> Tensor | None:
         if batch.fusion is None:
@@ -109,9 +130,17 @@ class TransformerGenerator(nn.Module):
             states = self.backbone(batch.fusion.tokens, None, router)
         return self.backbone.output_inputs(states)
 
-    def continue_replies(self, ids: Tensor, positions: Tensor, router: Router) -> Tensor:
+    def reply_boosts(self, batch: Batch, encoding: Encoding, states: Tensor) -> Boosts | None:
+        """What the pointer adds to the logits of these `reply_states`."""
+        if encoding.sources is None:
+            return None
+        replies, owners = batch.replies, batch.replies.owners
+        sources = encoding.sources.at(owners)
+        written = self.pointer.read(batch.tokens.ids[replies.targets.rows], owners, sources)
+        return self.pointer(states, sources, written, replies.presences[owners])
+
+    def continue_replies(self, tokens: Tokens, router: Router) -> Tensor:
         """The same for one more token of each reply that is being written."""
-        tokens = Tokens(ids, positions, torch.full_like(ids, ROBOT))
         roles = self.added["roles"](tokens.marks) if "roles" in self.added else None
         return self.backbone.output_inputs(self.backbone(tokens, roles, router))
 
@@ -123,8 +152,9 @@ class TransformerGenerator(nn.Module):
             rows, ids = batch.fusion.context_targets
             context = self.backbone.output_inputs(encoding.states.index_select(0, rows)), ids
         states = self.reply_states(batch, encoding)
+        boosts = self.reply_boosts(batch, encoding, states)
         objective, terms = reply_losses(
-            states, self.output_weight(), batch.replies, architecture, totals, context
+            states, self.output_weight(), batch.replies, architecture, totals, context, boosts
         )
         if encoding.presence is not None:
             labels = presence_labels(batch.replies.presences, architecture)

@@ -84,10 +84,11 @@ class Worker:
         self.sum_(torch.zeros(1))
 
     def autocast(self, precision: Precision) -> torch.autocast:
-        if precision == "auto":
-            reduced = self.device.type == "cuda" and torch.cuda.is_bf16_supported(False)
-        else:
-            reduced = precision == "bfloat16"
+        reduced = precision == "bfloat16"
+        if precision in ("auto", "native") and self.device.type == "cuda":
+            reduced = torch.cuda.is_bf16_supported(False)
+        elif precision == "native" and self.device.type == "cpu":
+            reduced = torch.cpu._is_avx512_bf16_supported()
         return torch.autocast(self.device.type, torch.bfloat16, enabled=reduced)
 
     def move(self, batch: Any) -> Any:

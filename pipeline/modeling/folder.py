@@ -2,7 +2,7 @@
 
 import json
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from safetensors.torch import load_file, save_file
 from tokenizers import Tokenizer
@@ -10,7 +10,8 @@ from torch import nn
 
 from ..errors import InputError
 from .codec import Codec
-from .settings import Kind
+
+Content = Literal["generator", "classifier", "matcher"]
 
 FORMAT_VERSION = 1
 _DESCRIPTION, _TOKENIZER, _ADDED_WEIGHTS = "bipersona.json", "tokenizer.json", "added.safetensors"
@@ -20,8 +21,12 @@ def holds_model(folder: Path) -> bool:
     return (folder / _DESCRIPTION).is_file()
 
 
+def content_of(folder: Path) -> Content:
+    return _description(folder)["kind"]
+
+
 def write_folder(
-    folder: Path, kind: Kind, codec: Codec, added: nn.Module, description: dict[str, Any]
+    folder: Path, kind: Content, codec: Codec, added: nn.Module, description: dict[str, Any]
 ) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     codec.tokenizer.save(str(folder / _TOKENIZER))
@@ -30,11 +35,9 @@ def write_folder(
     (folder / _DESCRIPTION).write_text(text + "\n")
 
 
-def read_folder(folder: Path, kind: Kind) -> tuple[Codec, dict[str, Any], dict[str, Any]]:
+def read_folder(folder: Path, kind: Content) -> tuple[Codec, dict[str, Any], dict[str, Any]]:
     """The tokenizer, the added weights and the description."""
-    if not holds_model(folder):
-        raise InputError(f"{folder} is not a model folder: it has no {_DESCRIPTION}")
-    description = json.loads((folder / _DESCRIPTION).read_bytes())
+    description = _description(folder)
     if (description["kind"], description["format"]) != (kind, FORMAT_VERSION):
         raise InputError(
             f"{folder} holds a {description['kind']} of format {description['format']}, "
@@ -42,3 +45,9 @@ def read_folder(folder: Path, kind: Kind) -> tuple[Codec, dict[str, Any], dict[s
         )
     codec = Codec(Tokenizer.from_file(str(folder / _TOKENIZER)))
     return codec, load_file(folder / _ADDED_WEIGHTS), description
+
+
+def _description(folder: Path) -> dict[str, Any]:
+    if not holds_model(folder):
+        raise InputError(f"{folder} is not a model folder: it has no {_DESCRIPTION}")
+    return json.loads((folder / _DESCRIPTION).read_bytes())

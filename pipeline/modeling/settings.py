@@ -10,7 +10,8 @@ SCRATCH = "scratch"
 SCRATCH_POSITIONS = 512
 SCRATCH_TYPES = {"generator": "llama", "classifier": "bert"}
 Kind = Literal["generator", "classifier"]
-Precision = Literal["auto", "float32", "bfloat16"]
+# auto: bfloat16 on a GPU that has it. native: on a CPU that has it too, which suits wide models.
+Precision = Literal["auto", "native", "float32", "bfloat16"]
 
 
 @dataclass(frozen=True)

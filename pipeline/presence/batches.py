@@ -11,9 +11,8 @@ import pyarrow as pa
 
 from ..records import Profile
 from ..tables import DIALOGUES
-from .decision import decide
+from .decision import label
 from .mentions import MentionFinder
-from .reply import Reply
 
 _BATCHES_WORTH_A_POOL = 8
 _MAX_WORKERS = 4  # each holds its own jieba dictionary and caches
@@ -62,12 +61,7 @@ def _label(batch: pa.RecordBatch, finder: MentionFinder) -> pa.RecordBatch:
     for length in batch["turns"].value_lengths().to_pylist():
         pair = next(profiles), next(profiles)
         for speaker, text in islice(spoken, length):
-            reply = Reply(text, finder.language)
-            mentions = [
-                *finder.find(reply, pair[speaker], "robot"),
-                *finder.find(reply, pair[1 - speaker], "user"),
-            ]
-            presence, reasons = decide(reply, mentions)
+            presence, reasons = label(text, pair[speaker], pair[1 - speaker], finder)
             presences.append(presence)
             evidence.append(reasons)
         offsets.append(len(presences))

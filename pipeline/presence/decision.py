@@ -1,14 +1,16 @@
 """From a reply's mentions to one presence label, with its evidence."""
 
-from collections.abc import Sequence
-
-from ..records import Presence
-from .mentions import Mention
+from ..records import Presence, Profile
+from .mentions import Mention, MentionFinder
 from .person import is_question, person_at
 from .reply import Reply
 
 
-def decide(reply: Reply, mentions: Sequence[Mention]) -> tuple[Presence, list[str]]:
+def label(
+    text: str, robot: Profile, user: Profile, finder: MentionFinder
+) -> tuple[Presence, list[str]]:
+    reply = Reply(text, finder.language)
+    mentions = [*finder.find(reply, robot, "robot"), *finder.find(reply, user, "user")]
     if not mentions:
         return "none", []
     ranked = sorted(mentions, key=lambda mention: -mention.strength)

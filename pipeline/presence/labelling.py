@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
 
@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from ..records import PRESENCES, Language
-from ..tables import DIALOGUES, read_dialogues
+from ..tables import DIALOGUES, open_table
 from .batches import label_batches
 from .gazetteer import Gazetteer
 from .mentions import MentionFinder
@@ -25,15 +25,7 @@ def label_corpus(
     files: Mapping[str, Path], language: Language, settings: LabelSettings, out: Path
 ) -> None:
     """Writes `<split>.parquet` for each file, and `shares.json`."""
-    for path in files.values():
-        next(read_dialogues(path), None)  # refuses another table format, as raw batches do not
-    train = files["train"]
-    gazetteer = Gazetteer(set(_values(train, "profiles", "area")), language)
-    # Counting words segments every turn, which a corpus of attributes can do without.
-    has_sentences = any(any(_values(path, "profiles", "sentences")) for path in files.values())
-    rarity = Rarity(_values(train, "turns", "text") if has_sentences else (), language)
-    make_finder = partial(MentionFinder, language, settings, gazetteer, rarity)
-
+    make_finder = finder_maker(files, language, settings)
     out.mkdir(parents=True, exist_ok=True)
     shares = {}
     for split, path in files.items():
@@ -46,8 +38,20 @@ def label_corpus(
     (out / "shares.json").write_text(json.dumps(shares, indent=2) + "\n", newline="\n")
 
 
+def finder_maker(
+    files: Mapping[str, Path], language: Language, settings: LabelSettings
+) -> Callable[[], MentionFinder]:
+    """`files` has each split's table."""
+    train = files["train"]
+    gazetteer = Gazetteer(set(_values(train, "profiles", "area")), language)
+    # Counting words segments every turn, which a corpus of attributes can do without.
+    has_sentences = any(any(_values(path, "profiles", "sentences")) for path in files.values())
+    rarity = Rarity(_values(train, "turns", "text") if has_sentences else (), language)
+    return partial(MentionFinder, language, settings, gazetteer, rarity)
+
+
 def _batches(path: Path, columns: list[str] | None = None) -> Iterator[pa.RecordBatch]:
-    with pq.ParquetFile(path) as file:
+    with open_table(path) as file:
         yield from file.iter_batches(_BATCH_ROWS, columns=columns)
 
 

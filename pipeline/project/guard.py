@@ -9,8 +9,9 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from ..errors import InputError
+from ..files import partial_path
 from .params import PARAMS, read_yaml
-from .stage import Stage, partial_path
+from .stage import Stage
 
 
 def run_guarded(stage: Stage, work: Callable[[], None]) -> None:

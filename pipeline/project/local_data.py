@@ -58,8 +58,16 @@ def own_files(data: Path) -> dict[str, Path]:
     return files
 
 
-def fit_to_own_data(params: Any, data: Path) -> list[str]:
-    """Name the files in the settings, and drop what their corpus cannot train. Says what went."""
+def fit_to_own_data(params: Any, data: Path, fresh: Any) -> list[str]:
+    """Name the files in the settings, and drop what their corpus cannot train. Says what went.
+
+    What the corpus before them dropped comes back first, from the `fresh` settings.
+    """
+    if params["filter"]["profiles"] != "both":
+        classifiers, sets = params["classifiers"], params["sets"]
+        classifiers["persona"] = classifiers["persona"] or fresh["classifiers"]["persona"]
+        sets["biased"] = sets["biased"] or fresh["sets"]["biased"]
+        params["run"]["systems"] = fresh["run"]["systems"]
     files = own_files(data)
     params["sources"]["files"] = {role: {"path": path.name} for role, path in files.items()}
     settings = replace(setting(params, "filter", FilterSettings), max_train_dialogues=_SURVEYED)

@@ -9,6 +9,7 @@ from typing import Any
 from ruamel.yaml import YAML
 
 from ..errors import InputError
+from ..files import written_whole
 from .local_data import OWN_PRESETS, fit_to_own_data, link_files, own_preset
 from .origins import SourceSettings
 from .params import PARAMS, read_yaml, setting, suggestion
@@ -92,15 +93,10 @@ def use(
 
 def _take_data(params: Any, data: Path, systems_chosen: bool) -> list[str]:
     if params["preset"] in OWN_PRESETS.values():
-        if params["filter"]["profiles"] != "both":  # undo what the corpus before left out
-            fresh = preset_params(params["preset"])
-            params["classifiers"]["persona"] = (
-                params["classifiers"]["persona"] or fresh["classifiers"]["persona"]
-            )
-            params["sets"]["biased"] = params["sets"]["biased"] or fresh["sets"]["biased"]
-            if not systems_chosen:
-                params["run"]["systems"] = fresh["run"]["systems"]
-        return fit_to_own_data(params, data)
+        fresh = preset_params(params["preset"])
+        if systems_chosen:
+            fresh["run"] = params["run"]
+        return fit_to_own_data(params, data, fresh)
     if not params["sources"]["files"] or not data.is_dir():
         wanted = "a folder as" if params["sources"]["files"] else "no"
         raise InputError(
@@ -117,9 +113,8 @@ def write_params(params: Any) -> None:
     if text != _dump(read_yaml(PARAMS, keep_comments=True)):
         WORK.mkdir(exist_ok=True)
         shutil.copyfile(PARAMS, PREVIOUS_PARAMS)
-        partial = WORK / PARAMS.name
-        partial.write_text(text, "utf-8", newline="\n")
-        partial.replace(PARAMS)
+        with written_whole(PARAMS) as partial:
+            partial.write_text(text, "utf-8", newline="\n")
 
 
 def _dump(params: Any) -> str:

@@ -6,8 +6,9 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+from ..files import sha256_of
 from .params import look_up
-from .stage import Stage, files_under, sha256_of
+from .stage import Stage, files_under
 
 _LIBRARIES = ("torch", "transformers", "tokenizers", "numpy", "pyarrow", "gensim", "nltk", "dvc")
 

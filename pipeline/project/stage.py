@@ -3,11 +3,12 @@
 import re
 from collections.abc import Sequence
 from functools import cached_property
-from hashlib import file_digest, sha256
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
+from ..files import partial_path, sha256_of
 from .params import PARAMS, look_up, read_yaml, setting
 
 DAG = Path("dvc.yaml")
@@ -80,10 +81,6 @@ class Stage:
         return [file for path in self.inputs for file in files_under(path)]
 
 
-def partial_path(output: Path) -> Path:
-    return output.with_name(f"{output.name}.partial")
-
-
 def _only(paths: Sequence[Path], part: str) -> Path:
     # The first two parts are a top folder and the preset, which may have any name.
     found = [p for p in paths if f"/{part}/" in f"/{'/'.join(p.parts[2:] or p.parts)}/"]
@@ -105,8 +102,3 @@ def _identify(file: Path) -> object:
     if status.st_size > _HASHED_BYTES:
         return status.st_size, status.st_mtime_ns
     return sha256_of(file)
-
-
-def sha256_of(path: Path) -> str:
-    with path.open("rb") as file:
-        return file_digest(file, "sha256").hexdigest()

@@ -8,6 +8,7 @@ from typing import Any, Literal
 from ..records import Presence
 
 HUMAN = "human"
+WHOLE_SCORES = "whole.parquet"  # beside a generator's candidates
 NegativeSource = Literal["none", "word2vec", "conceptnet"]
 
 
@@ -41,6 +42,11 @@ class Variant:
     run: bool
     force: Presence | None = None  # decode with this presence's weight at 1
     cmim: bool | None = None  # None: as the system that it varies
+    replies: int | None = None  # answer only this many of the random set
+
+    def __post_init__(self) -> None:
+        if self.replies is not None and (self.replies < 1 or not self.force):
+            raise ValueError("replies must be above 0, and needs force")
 
 
 @dataclass(frozen=True)
@@ -49,6 +55,11 @@ class System:
     negatives: NegativeSource
     cmim: bool
     variants: dict[str, Variant] = field(default_factory=dict)
+    # Of the signals that pick a reply, in place of eq. 32; "dev" is fitted on the tuning set.
+    weights: dict[str, float | Literal["dev"]] = field(default_factory=dict)
+
+    def reranks(self, row: Variant) -> bool:
+        return self.cmim if row.cmim is None else row.cmim
 
 
 def running_rows(name: str, variants: dict[str, Variant]) -> dict[str, Variant]:
@@ -58,7 +69,8 @@ def running_rows(name: str, variants: dict[str, Variant]) -> dict[str, Variant]:
 
 def candidates_name(row: Variant) -> str:
     """Rows that force the same presence share their candidates."""
-    return f"{row.force or 'unforced'}.parquet"
+    part = f"-{row.replies}" if row.replies else ""
+    return f"{row.force or 'unforced'}{part}.parquet"
 
 
 @dataclass(frozen=True)
@@ -70,6 +82,7 @@ class Row:
     generator: str  # as its stages and folders are named
     negatives: NegativeSource
     candidates: str  # the file's name in the generator's folder
+    replies: int | None  # as `Variant.replies`
 
 
 def rows_of_run(setting: Callable[[str, Any], Any]) -> list[Row]:
@@ -77,7 +90,14 @@ def rows_of_run(setting: Callable[[str, Any], Any]) -> list[Row]:
     chosen = setting("run", RunSettings)
     systems = {name: setting(f"systems.{name}", System) for name in chosen.systems}
     return [
-        Row(name, seed, f"{owner}-{seed}", system.negatives, candidates_name(variant))
+        Row(
+            name,
+            seed,
+            f"{owner}-{seed}",
+            system.negatives,
+            candidates_name(variant),
+            variant.replies,
+        )
         for owner, system in systems.items()
         for name, variant in running_rows(owner, system.variants).items()
         for seed in chosen.seeds

@@ -35,3 +35,8 @@ class FinishedRun:
     def references(self) -> list[str]:
         """The rows of the summary that no system wrote: the corpus's own replies."""
         return [name for name in self.summary if name not in self.systems]
+
+    def systems_on_all_of(self, set_name: str) -> list[str]:
+        """A forced variant may answer only a part of the tests."""
+        sizes = {s: self.details["systems"][s].get(set_name, {}).get("n") for s in self.systems}
+        return [system for system in self.systems if sizes[system] == len(self.sets[set_name])]

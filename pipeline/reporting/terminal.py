@@ -15,7 +15,8 @@ def results_table(summary: dict[str, Any], title: str) -> Table:
         table.add_column(metric, justify="right")
     for set_name in next(iter(summary.values())):
         for system, sets in summary.items():
-            cells = (format_metric(metric, sets[set_name].get(metric)) for metric in shown)
-            table.add_row(system, set_name, *cells)
+            if set_name in sets:
+                cells = (format_metric(metric, sets[set_name].get(metric)) for metric in shown)
+                table.add_row(system, set_name, *cells)
         table.add_section()
     return table

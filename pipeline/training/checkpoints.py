@@ -11,6 +11,8 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import save_file
 from torch import Tensor, nn
 
+from ..files import written_whole
+
 
 @dataclass
 class Progress:
@@ -87,6 +89,5 @@ class Checkpoints:
 
 
 def _write(path: Path, tensors: dict[str, Tensor], metadata: dict[str, str]) -> None:
-    partial = path.with_suffix(".partial")
-    save_file(tensors, partial, metadata)
-    partial.replace(path)
+    with written_whole(path) as partial:
+        save_file(tensors, partial, metadata)

@@ -6,6 +6,7 @@ from typing import Any, get_args, get_type_hints
 
 import pyarrow as pa
 
+from ..files import written_whole
 from ..modeling.devices import Worker
 from ..sampling import chunks
 
@@ -16,11 +17,9 @@ def stored(path: Path, kind: Any, examples: Iterable[Any], worker: Worker) -> "M
     """Write named tuples of (nested lists of) integers, unless an earlier attempt did."""
     if worker.leads and not path.exists():
         fields = pa.struct({name: _arrow_type(hint) for name, hint in get_type_hints(kind).items()})
-        partial = path.with_suffix(".partial")
-        with pa.ipc.new_file(partial, pa.schema(fields)) as writer:
+        with written_whole(path) as partial, pa.ipc.new_file(partial, pa.schema(fields)) as writer:
             for part in chunks(examples, _BATCH_ROWS):
                 writer.write_batch(pa.RecordBatch.from_struct_array(pa.array(part, fields)))
-        partial.replace(path)
     worker.wait_for_all()
     return MappedExamples(path, kind)
 

@@ -62,7 +62,11 @@ def test_one_group_equals_transformers_beam_search(length_penalty, min_tokens, t
     assert len(lengths) > 2
 
 
-CASES = [(row, "gpt2", "layer", None) for row in ROWS if not row.startswith(("mle_", "bpdg_no"))]
+CASES = [
+    (row, "gpt2", "layer", None)
+    for row in ROWS
+    if not row.startswith(("mle_", "bpdg_no", "bipersona"))
+]
 CASES += [("bpdg", kind, "final", None) for kind in ("gpt2", "openai-gpt", "bert")]
 CASES += [("bpdg", "qwen3", "layer", "user"), ("mle", "llama", "layer", None)]
 
@@ -74,7 +78,7 @@ def test_cached_scores_equal_teacher_forced_ones(row, model_type, memory, force)
     for exchange, own in list(zip(EXCHANGES, found, strict=True))[::3]:
         (example,) = model.inputs.encode([exchange.dialogue], [[exchange.turn]])
         assert len(own) == SMALL.beams
-        for tokens, log_prob in own:
+        for tokens, log_prob, _ in own:
             turns = [*example.turns[: exchange.turn], [model.inputs.boundary, *tokens[:-1]]]
             batch = model.pack([example._replace(turns=turns)])
             logits = model.reply_states(batch, model.encode(batch, force)) @ model.output_weight().T
@@ -153,7 +157,7 @@ def test_top_tokens_equals_topk(vocabulary):
     )
 
 
-@pytest.mark.parametrize("row", ["bpdg", "mle", "s2s"])
+@pytest.mark.parametrize("row", ["bipersona", "bpdg", "mle", "s2s"])
 def test_candidates_do_not_depend_on_the_batch_or_its_order(row):
     decoder = Decoder(models.generator(row), SMALL, CPU)
     together = decoder.generate(EXCHANGES[::-1])[::-1]
@@ -166,8 +170,9 @@ def test_candidates_do_not_depend_on_the_batch_or_its_order(row):
         assert generation.gold_log_prob == approx(alone.gold_log_prob, abs=2e-4)
 
 
-def test_candidates_know_nothing_of_the_gold_reply_or_its_label():
-    model, exchange = models.generator("bpdg"), EXCHANGES[0]
+@pytest.mark.parametrize("row", ["bipersona", "bpdg"])
+def test_candidates_know_nothing_of_the_gold_reply_or_its_label(row):
+    model, exchange = models.generator(row), EXCHANGES[0]
     turns = (*exchange.history, replace(exchange.reply, text="nice", presence="robot"))
     other = replace(exchange, dialogue=replace(exchange.dialogue, turns=turns))
     first, second = (Decoder(model, SMALL, CPU).generate([each])[0] for each in (exchange, other))

@@ -33,7 +33,7 @@ SEES = {
     **dict.fromkeys(["s2s", "transformer", "ttransfo", "lconv"], HISTORY),
     **dict.fromkeys(["ttransfo_p", "lconv_p", "mle", "mle_ul", "mle_ul_cn"], ROBOT),
     "pwdwp": ROBOT | {"user's attributes"},  # through embeddings; the city needs attention
-    **{row: set(CHANGES) for row in ROWS if row.startswith("bpdg")},
+    **{row: set(CHANGES) for row in ROWS if row.startswith(("bpdg", "bipersona"))},
 }
 
 
@@ -101,6 +101,7 @@ def test_fusions(row, expected):
     ("row", "terms"),
     [
         ("bpdg", {"lm", "presence"}),
+        ("bipersona", {"presence"}),
         ("pwdwp", {"lm", "presence"}),
         ("bpdg_no_lm", {"presence"}),
         ("bpdg_no_paf", {"lm"}),

@@ -4,7 +4,7 @@ based_on: demo-zh
 preset: ecdt
 
 run:
-  systems: [bpdg]
+  systems: [bipersona, bpdg]
 
 sources:
   files:

@@ -2,7 +2,7 @@
 preset: own
 
 run:
-  systems: [bpdg, mle, mle_ul, ttransfo]
+  systems: [bipersona, bpdg, mle, mle_ul, ttransfo]
 
 sources:
   origin: local
@@ -20,11 +20,12 @@ word2vec: {epochs: 30}
 classifiers:
   persona:
     backbone: {name: sentence-transformers/all-MiniLM-L6-v2, commit: 1110a243fdf4706b3f48f1d95db1a4f5529b4d41, shape: null}
-    training: {epochs: 2, batch_size: 8, learning_rate: 0.0001, warmup_steps: 20, optimizer: adamw}
+    training: {epochs: 2, batch_size: 8, learning_rate: 0.0001, warmup_steps: 20, optimizer: adamw, precision: native}
   relevance:
     backbone: {name: sentence-transformers/all-MiniLM-L6-v2, commit: 1110a243fdf4706b3f48f1d95db1a4f5529b4d41, shape: null}
-    training: {epochs: 1, batch_size: 8, learning_rate: 0.0001, warmup_steps: 20, optimizer: adamw}
-    max_examples: 2000
+    training: {epochs: 2, batch_size: 4, learning_rate: 0.0001, warmup_steps: 10, optimizer: adamw, precision: native}
+    max_examples: 20000
+    lengths: {history: 192}
   judge:
     backbone: {name: cross-encoder/nli-MiniLM2-L6-H768, commit: b95119ce93d3e065de6214e38cd4a97b0f2f2c6d, shape: null}
     training: {epochs: 1, batch_size: 32, learning_rate: 0.00005, warmup_steps: 20, optimizer: adamw}
@@ -32,7 +33,7 @@ classifiers:
 generator:
   backbone: {name: distilbert/distilgpt2, commit: 2290a62682d06624634c1f46a6ad5be0f47f38aa, shape: null}
   lengths: {profile: 96, turn: 64, context: 384}
-  training: {epochs: 1, batch_size: 2, learning_rate: 0.0002, warmup_steps: 15, optimizer: adamw, evaluations: 2}
+  training: {epochs: 1, batch_size: 2, learning_rate: 0.0002, warmup_steps: 15, optimizer: adamw, evaluations: 2, precision: native}
 
 decoding:
   max_tokens: 24

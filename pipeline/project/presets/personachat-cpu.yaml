@@ -3,7 +3,7 @@ based_on: own
 preset: personachat-cpu
 
 run:
-  systems: [bpdg, mle, mle_ul, mle_ul_cn]
+  systems: [bipersona, bpdg, pwdwp, mle, mle_ul, mle_ul_cn]
 
 sources:
   origin: official
@@ -46,9 +46,22 @@ filter:
   max_train_dialogues: 1355
   dev_share: 0.08
 
-sets: {random: 300, biased: 300, tuning: 150, calibration: 500}
+sets: {random: 1000, biased: 500, tuning: 400, calibration: 800}
 
 classifiers:
   judge:
     max_examples: 8307
-  tests: {judge: 3158}
+  tests: {relevance: 1000, judge: 3158}
+
+systems:
+  bipersona:
+    variants: {bipersona_user: {run: true, replies: 200}, bipersona_robot: {run: true, replies: 200}}
+  bpdg:
+    variants:
+      bpdg_alpha: {run: true, replies: 200}
+      bpdg_beta: {run: true, replies: 200}
+      bpdg_gamma: {run: true, replies: 200}
+      bpdg_no_cmim: {run: true}
+
+decoding:
+  precision: native

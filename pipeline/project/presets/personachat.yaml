@@ -14,8 +14,8 @@ classifiers:
     training: {epochs: 3, batch_size: 16, learning_rate: 0.00003, warmup_steps: 100}
   relevance:
     backbone: {name: FacebookAI/roberta-base, commit: e2da8e2f811d1448a5b465c236feacd80ffbac7b}
-    training: {epochs: 1, batch_size: 16, learning_rate: 0.00003, warmup_steps: 300}
-    max_examples: 120000
+    training: {epochs: 3, batch_size: 8, learning_rate: 0.00003, warmup_steps: 100}
+    max_examples: 130000
   judge:
     backbone: {name: FacebookAI/roberta-base, commit: e2da8e2f811d1448a5b465c236feacd80ffbac7b}
     training: {epochs: 1, batch_size: 64, learning_rate: 0.00003, warmup_steps: 300}
@@ -29,3 +29,4 @@ generator:
 decoding:
   max_tokens: 32
   batch_size: 64
+  precision: float32

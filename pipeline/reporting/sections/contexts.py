@@ -48,11 +48,16 @@ def explorer(run: FinishedRun) -> Section:
         f"{len(run.shown):,} of the {len(union(run.sets)):,} test contexts, drawn by lot, at "
         f"training seed {run.seeds[0]}. The page holds at most {MOST_CONTEXTS} contexts and "
         f"{MOST_REPLIES:,} replies, each with up to {MOST_CANDIDATES} candidates. The highest "
-        f"score wins: log P / length ^ penalty − CMIM weight × log relevance."
+        f"score wins, by the formula above each list."
     )
     contexts = [_context(run, exchange) for exchange in run.shown]
     candidates = [_candidates(run, exchange) for exchange in run.shown]
     return Section("Contexts and candidates", [Paragraph(text), Explorer(contexts, candidates)])
+
+
+def _answers(run: FinishedRun, exchange: Exchange) -> dict[str, Answer]:
+    """A forced variant may have none."""
+    return {s: own for s in run.systems if (own := run.answers[s].get(exchange.id))}
 
 
 def _context(run: FinishedRun, exchange: Exchange) -> Context:
@@ -60,7 +65,7 @@ def _context(run: FinishedRun, exchange: Exchange) -> Context:
         *text_columns("system", "reply", "judge"),
         *number_columns("f1", "alpha", "beta", "gamma"),
     ]
-    rows = [[system, *_reply(run.answers[system][exchange.id])] for system in run.systems]
+    rows = [[system, *_reply(answer)] for system, answer in _answers(run, exchange).items()]
     sets = [name for name, members in run.sets.items() if any(e.id == exchange.id for e in members)]
     return Context(exchange, sets, Table("", columns, rows))
 
@@ -81,19 +86,19 @@ def _candidates(run: FinishedRun, exchange: Exchange) -> dict[str, Any]:
     """Each text once, and for each system its rule and candidates, the winner first."""
     texts: dict[str, int] = {}
     systems = []
-    for system in run.systems:
-        answer = run.answers[system][exchange.id]
-        settled = run.details["selection"][system][str(run.seeds[0])]
-        rule = Rule(*(settled[field] for field in Rule._fields))
+    for system, answer in _answers(run, exchange).items():
+        rule = Rule.read(run.details["selection"][system][str(run.seeds[0])])
         # The stored rule is rounded, so the reply that was scored says which candidate won.
         ranked = sorted(
             answer.generation.candidates,
             key=lambda c: (c.text != answer.scores["reply"], -rule.score(c)),
         )
+        others = [name for name in rule.terms if name in ranked[0].signals]
         rows = [
             [texts.setdefault(c.text, len(texts)), c.length]
-            + [v and round(v, 3) for v in (c.log_prob, c.relevance, rule.score(c))]
+            + [v and round(v, 3) for v in (c.log_prob, c.relevance)]
+            + [round(v, 3) for v in (*(c.signals[name] for name in others), rule.score(c))]
             for c in ranked[:MOST_CANDIDATES]
         ]
-        systems.append({"weight": rule.cmim_weight, "penalty": rule.length_penalty, "rows": rows})
+        systems.append({"formula": rule.formula, "signals": others, "rows": rows})
     return {"texts": list(texts), "systems": systems}

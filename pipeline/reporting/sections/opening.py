@@ -1,5 +1,6 @@
 """What a reader sees first: the corpus, the size of the run and the leading system."""
 
+from ...corpus.sources import SYNTHETIC
 from ...evaluation.names import format_metric
 from ..blocks import Block, Paragraph, Tiles
 from ..run import FinishedRun
@@ -40,7 +41,7 @@ def _corpus(run: FinishedRun) -> Paragraph:
     others: list[str] = []
     for role, source in run.card["sources"].items():
         # A preset can replace some of the demo's files, and the card's licence says which.
-        group = synthetic if source["licence"].startswith("synthetic") else others
+        group = synthetic if source["licence"] == SYNTHETIC else others
         group.append(f"{role} ({source['name']})")
     if origin == "demo" and others:
         text = _PARTLY_SYNTHETIC.format(synthetic=", ".join(synthetic), others=", ".join(others))
@@ -51,8 +52,9 @@ def _corpus(run: FinishedRun) -> Paragraph:
 
 
 def _leader(run: FinishedRun, set_name: str) -> str:
-    f1 = {system: run.summary[system][set_name]["f1"] for system in run.systems}
-    intervals = {s: run.details["systems"][s][set_name]["intervals"]["f1"] for s in run.systems}
+    systems = run.systems_on_all_of(set_name)
+    f1 = {system: run.summary[system][set_name]["f1"] for system in systems}
+    intervals = {s: run.details["systems"][s][set_name]["intervals"]["f1"] for s in systems}
     best, *others = sorted(f1, key=lambda system: -f1[system])
     value, low, high = (format_metric("f1", v) for v in (f1[best], *intervals[best]))
     figure = f"{value} (95% interval {low} to {high})"

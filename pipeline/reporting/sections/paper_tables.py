@@ -35,7 +35,7 @@ def _table(run: FinishedRun, paper: Paper, table: PaperTable) -> Table:
         their_name, figures = table.rows.get(system, ("", [None] * len(paper.columns)))
         row: list[Cell | str] = [Cell(system, [their_name] if their_name else [])]
         for column, theirs in zip(paper.columns, figures, strict=True):
-            ours = run.summary[system][table.set].get(column.metric)
+            ours = run.summary[system].get(table.set, {}).get(column.metric)
             row += [number(v, f".{column.digits}f") for v in (ours and ours * column.scale, theirs)]
         rows.append(row)
     missing = ", ".join(system for system in table.rows if system not in systems)

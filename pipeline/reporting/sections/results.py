@@ -7,18 +7,26 @@ from ..run import FinishedRun
 _SETS = {
     "random": "Test replies drawn at random.",
     "biased": "Test replies that mention a profile.",
+    "whole": "The test's replies, up to sets.whole, scored for their likelihood alone.",
 }
 _MEANINGS = {
     "ppl": "Perplexity of the human replies. Lower is better, within one tokenizer only.",
+    "swap_gap": "Log-likelihood that a human reply about the user loses when the user's profile "
+    "is a stranger's. Above zero, the system uses that profile.",
     "f1": "Words shared with the human reply (characters, in Chinese). Higher is better.",
     "bleu2": "Corpus BLEU-2 against the human replies. Higher is better.",
     "distinct": "Distinct unigrams and bigrams per token. It falls as n grows, so resampling "
     "gives it no interval.",
     "bpacc": "The persona classifier's probability that a reply mentions either profile. It "
     "measures mention, not truth.",
+    "about_user": "Share of replies that the heuristic labeller finds to mention the user.",
+    "about_robot": "The same for the robot.",
     "entailed": "Share of replies that the judge finds to follow from the robot's profile.",
     "contradicted": "Share of replies that the judge finds to contradict the robot's profile. Read "
     "it with entailed, since a bland reply contradicts nothing.",
+    "contradiction_ratio": "contradicted / (entailed + contradicted). Lower is better.",
+    "role_confusion": "Share of replies that the judge finds to state a fact of the user's and "
+    "none of the robot's. Lower is better.",
 }
 _AGAINST_THE_HUMAN_REPLY = ("f1", "bleu2")
 
@@ -41,17 +49,19 @@ def results(run: FinishedRun) -> Section:
         "Results",
         [
             Paragraph(reading),
-            *(_table(run, name, metrics) for name in run.sets),
+            *(_table(run, name) for name in run.summary[run.systems[0]]),
             Table("What the metrics mean", text_columns("metric", "meaning"), meanings),
         ],
     )
 
 
-def _table(run: FinishedRun, set_name: str, metrics: list[str]) -> Table:
+def _table(run: FinishedRun, set_name: str) -> Table:
+    figures = {system: sets[set_name] for system, sets in run.summary.items() if set_name in sets}
+    metrics = [metric for metric in METRICS if any(metric in own for own in figures.values())]
     columns = [_cells(run, set_name, metric) for metric in metrics]
     rows = [
         [system, f"{details['n']:,}", *(column.get(system, ABSENT) for column in columns)]
-        for system in run.summary
+        for system in figures
         for details in [run.details["systems"][system][set_name]]
     ]
     header = [*text_columns("system"), *number_columns("n", *metrics)]
@@ -61,7 +71,8 @@ def _table(run: FinishedRun, set_name: str, metrics: list[str]) -> Table:
 def _cells(run: FinishedRun, set_name: str, metric: str) -> dict[str, Cell]:
     """One column, whose bars share a scale."""
     systems = run.systems if metric in _AGAINST_THE_HUMAN_REPLY else run.summary
-    values = {s: v for s in systems if (v := run.summary[s][set_name].get(metric)) is not None}
+    figures = {system: run.summary[system].get(set_name, {}) for system in systems}
+    values = {system: own[metric] for system, own in figures.items() if metric in own}
     details = {system: run.details["systems"][system][set_name] for system in values}
     intervals = {system: details[system]["intervals"].get(metric, ()) for system in values}
     ends = [*values.values(), *(end for pair in intervals.values() for end in pair)]

@@ -28,13 +28,13 @@ function filter() {
   byId("more").hidden = found <= limit;
 }
 
-function candidateRow(replyRow, texts, { weight, penalty, rows }) {
+function candidateRow(replyRow, texts, { formula, signals, rows }) {
   const holder = Object.assign(document.createElement("tr"), { className: "candidates" });
   const cell = Object.assign(add(holder, "td"), { colSpan: replyRow.cells.length });
-  add(cell, "p", `CMIM weight ${weight}, length penalty ${penalty}`, "note");
+  add(cell, "p", `score = ${formula}`, "note");
   const table = add(cell, "table");
   const header = add(add(table, "thead"), "tr", "", "header");
-  for (const name of ["candidate", "length", "log P", "log relevance", "score"]) {
+  for (const name of ["candidate", "length", "log_prob", "relevance", ...signals, "score"]) {
     add(header, "th", name, name === "candidate" ? "text" : "");
   }
   const body = add(table, "tbody");
