@@ -11,10 +11,10 @@ from pipeline.tables import read_replies
 
 def city_shares(data: Path) -> dict[str, dict[str, float]]:
     """For each system: is the user's city named where needed, and whose city is named anywhere?"""
-    exchanges = union(read_sets(data / "sets", TEST_SETS))
+    exchanges = {e.id: e for e in union(read_sets(data / "sets", TEST_SETS))}
     shares = {}
     for path in sorted(data.glob("replies/*-0/*.parquet")):
-        said = list(zip(exchanges, (reply.text for reply in read_replies(path)), strict=True))
+        said = [(exchanges[reply.exchange], reply.text) for reply in read_replies(path)]
         needed = [names_city(text, e.user) for e, text in said if needs_user_city(e)]
         shares[path.stem] = {
             "needed": len(needed),

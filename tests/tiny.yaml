@@ -1,8 +1,11 @@
 # The demo, reduced until a whole run costs little more than starting its stages.
-run: {systems: [bpdg, mle_ul_cn]}
+run: {systems: [bipersona, bpdg, mle_ul_cn]}
+systems:
+  bipersona:
+    variants: {bipersona_user: {run: true, replies: 10}}
 sources:
   demo: {train_dialogues: 160, dev_dialogues: 20, test_dialogues: 30, judge_pairs: 300}
-sets: {random: 40, biased: 30, tuning: 12, calibration: 50}
+sets: {random: 40, biased: 30, whole: 60, tuning: 12, calibration: 50}
 word2vec: {epochs: 5, min_count: 3}
 classifiers:
   persona:

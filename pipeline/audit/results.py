@@ -77,7 +77,9 @@ def refuse_set(before: Side, after: Side) -> str | None:
     """Why no metric on this set can be compared, if none can."""
     if before.results.language != after.results.language:
         return f"different languages: {before.results.language} and {after.results.language}"
-    if before.details.get("digest") == after.details.get("digest"):
+    if not (before.details and after.details):
+        return "measured on one side only"
+    if before.details["digest"] == after.details["digest"]:
         return None
     old, new = set(before.scores["id"]), set(after.scores["id"])
     if old == new:

@@ -20,9 +20,9 @@ from pipeline.lexicon.negative_table import Entry, build_table, write_table
 from pipeline.project.guard import run_guarded
 from pipeline.project.params import read_yaml
 from pipeline.project.stage import Stage
-from pipeline.records import Candidate, Generation, Reply
-from pipeline.sets import DECODED_SETS, TEST_SETS, read_sets, union
-from pipeline.tables import GENERATIONS, REPLIES, read_replies, write_records
+from pipeline.records import Candidate, Generation, Likelihood, Reply
+from pipeline.sets import TEST_SETS, WHOLE, read_sets, union
+from pipeline.tables import GENERATIONS, LIKELIHOODS, REPLIES, read_replies, write_records
 
 ROOT = Path(__file__).parents[2]
 DATA, METRICS = Path("data/demo"), Path("metrics/demo")
@@ -165,6 +165,13 @@ def _write_provenance():
     write_json(DATA / "classifier_tests.json", tests)
 
 
+def _likelihoods(system):
+    """A stranger's profile costs bpdg 2 on each reply about the user, and the other nothing."""
+    for exchange in read_sets(DATA / "sets", [WHOLE])[WHOLE]:
+        swapped = -8.0 - 2 * (system == "bpdg") if exchange.reply.presence == "user" else None
+        yield Likelihood(exchange.id, -8.0, 4, swapped)
+
+
 def _write_answers():
     """With CMIM, bpdg picks the gold reply; without it, the other system picks "Well well"."""
     chance = random.Random(0)
@@ -189,11 +196,12 @@ def _write_answers():
                 8,
                 (0.2, 0.7, 0.1) if system == "bpdg" else (),
             )
-            for exchange in union(read_sets(DATA / "sets", DECODED_SETS))
+            for exchange in union(read_sets(DATA / "sets", (*TEST_SETS, "tuning")))
         ]
         for folder in ("scored", "measured"):
             (DATA / folder / key).mkdir(parents=True)
         write_records(DATA / "scored" / key / "unforced.parquet", GENERATIONS, generations)
+        write_records(DATA / "scored" / key / "whole.parquet", LIKELIHOODS, _likelihoods(system))
         run_stage("select", system, "0")
         replies = read_replies(DATA / "replies" / key / f"{system}.parquet")
         write_records(

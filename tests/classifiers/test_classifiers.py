@@ -11,12 +11,11 @@ from pipeline.classifiers.inputs import CANDIDATE, Question, encode_pairs
 from pipeline.classifiers.judge import judge_lessons, judge_replies
 from pipeline.classifiers.model import Classifier
 from pipeline.classifiers.persona import persona_lessons
-from pipeline.classifiers.relevance import relevance_lessons, score_candidates
 from pipeline.classifiers.settings import ClassifierLengths, ClassifierSettings
 from pipeline.errors import InputError
 from pipeline.modeling.backbone import Backbone
 from pipeline.modeling.settings import BackboneSettings, Shape
-from pipeline.records import VERDICTS, Candidate, Generation, JudgedPair, Profile
+from pipeline.records import VERDICTS, JudgedPair, Profile
 from pipeline.training.loop import Run
 from pipeline.training.settings import TrainingSettings
 from tests import models
@@ -34,7 +33,7 @@ def classifier(model_type="bert", classes=3):
     torch.manual_seed(0)
     stock = transformers.AutoModel.from_config(models.config(model_type), add_pooling_layer=False)
     return Classifier(
-        Backbone(deepcopy(stock), models.codec()), classes, LENGTHS
+        Backbone(deepcopy(stock), models.codec()), LENGTHS, classes
     ).eval(), stock.eval()
 
 
@@ -56,22 +55,6 @@ def test_one_pass_equals_transformers_on_each_candidate_alone(model_type):
     torch.testing.assert_close(model.log_probs(examples, CPU), torch.stack(expected).detach())
 
 
-def test_cmim_scores_without_the_last_turn():
-    model, _ = classifier(classes=2)
-    generation = Generation("a", tuple(Candidate(text, -1.0, 2) for text in REPLIES), -1.0, 1)
-
-    def scores(changed_turn=None):
-        turns = [
-            replace(turn, text="old poems") if index == changed_turn else turn
-            for index, turn in enumerate(EXCHANGE.dialogue.turns)
-        ]
-        exchange = replace(EXCHANGE, dialogue=replace(EXCHANGE.dialogue, turns=tuple(turns)))
-        (scored,) = score_candidates(model, [exchange], [generation], CPU)
-        return [candidate.relevance for candidate in scored.candidates]
-
-    assert scores(EXCHANGE.turn - 1) == scores() != scores(EXCHANGE.turn - 2)
-
-
 def test_the_judge_reads_each_distinct_pair_once_and_keeps_the_strongest(monkeypatch):
     model, _ = classifier()
     each = model.log_probs(
@@ -91,22 +74,11 @@ def test_persona_examples_come_at_one_to_one_to_three():
     assert [labels.count(label) for label in range(3)] == [20, 20, 60]
 
 
-def test_relevance_negatives_are_other_replies_and_half_see_the_last_turn():
-    questions = relevance_lessons(lambda: MANY, lambda: MANY, SETTINGS, 0).train
-    for question in questions:
-        assert question.replies[0] == question.exchange.reply.text
-        assert question.replies[0] not in question.replies[1:]
-    hidden = [question.exchange.turn - question.turns_seen for question in questions]
-    assert set(hidden) == {0, 1}
-    assert 35 < sum(hidden) < 65
-
-
-@pytest.mark.parametrize(("draw", "own"), [(persona_lessons, None), (relevance_lessons, 1)])
-def test_the_sampled_ids_name_the_replies_that_are_taught(draw, own):
-    lessons = draw(lambda: MANY, lambda: MANY[:8], SETTINGS, 0)
+def test_the_sampled_ids_name_the_replies_that_are_taught():
+    lessons = persona_lessons(lambda: MANY, lambda: MANY[:8], SETTINGS, 0)
     replies = {e.id: (d.id, e.reply.text) for d in MANY for e in d.exchanges()}
     for split, questions in (("train", lessons.train), ("dev", lessons.dev)):
-        taught = [(q.exchange.dialogue.id, text) for q in questions for text in q.replies[:own]]
+        taught = [(q.exchange.dialogue.id, text) for q in questions for text in q.replies]
         assert sorted(replies[id_] for id_ in lessons.sampled[split]) == sorted(taught)
 
 
@@ -131,8 +103,8 @@ def test_cross_validation_holds_out_each_fold(tmp_path):
 
 
 def test_a_saved_classifier_scores_the_same(tmp_path):
-    lessons = relevance_lessons(lambda: MANY, lambda: MANY, SETTINGS, 0)
-    model, curve = fit(lessons, SETTINGS, Run("relevance", SETTINGS.training, 0, tmp_path, CPU))
+    lessons = persona_lessons(lambda: MANY, lambda: MANY, SETTINGS, 0)
+    model, curve = fit(lessons, SETTINGS, Run("persona", SETTINGS.training, 0, tmp_path, CPU))
     assert curve[-1]["loss"] < 0.8 * curve[0]["loss"]
     model.save(tmp_path / "model")
     examples = model.encode(lessons.dev)

@@ -47,7 +47,7 @@ def edit_scores(edit):
 
 def test_an_unchanged_run_is_one_line():
     result = invoke(compare, "main")
-    assert (result.stdout, result.exit_code) == ("From main to the working tree: 28 same\n", 0)
+    assert (result.stdout, result.exit_code) == ("From main to the working tree: 48 same\n", 0)
 
 
 def test_a_regression_is_found_from_git_alone(project, monkeypatch):
@@ -67,13 +67,13 @@ def test_a_regression_is_found_from_git_alone(project, monkeypatch):
     assert (status, report["regression"]) == (3, True)
     assert verdicts(report)["f1"] == verdicts(report)["bleu2"] == "worse"
     assert (verdicts(report)["ppl"], verdicts(report)["distinct"]) == ("same", "untested")
-    for row in report["metrics"][:7]:
+    for row in report["metrics"][:11]:
         expected = old[row["metric"]], new[row["metric"]]
         assert (row["before"], row["after"]) == pytest.approx(expected, abs=1e-4)
     assert report["params"] == [{"name": "decoding.beams", "before": 20, "after": 4}]
     assert [change["name"] for change in report["data"]] == ["source train"]
     assert report["retrained"] == ["bpdg-0"]
-    assert [(r["after"], r["changes"]) for r in report["replies"]] == [(MARKUP, {"f1": -1})] * 5
+    assert [(r["after"], r["changes"]["f1"]) for r in report["replies"]] == [(MARKUP, -1)] * 5
 
     backwards, status = compared("worse", "origin/main")
     assert (status, verdicts(backwards)["f1"]) == (0, "better")
@@ -86,9 +86,18 @@ def test_a_regression_is_found_from_git_alone(project, monkeypatch):
 
 
 def test_lower_is_better_for_perplexity_and_contradiction():
-    edit_scores(lambda s: s.assign(gold_log_prob=s["gold_log_prob"] / 2, contradicted=1))
+    edit_scores(lambda s: s.assign(gold_log_prob=s["gold_log_prob"] / 2))
+    edit_scores(lambda s: s.assign(contradicted=s["contradicted"] * 0 + 1))
     found = verdicts(compared("main")[0])
     assert (found["ppl"], found["contradicted"]) == ("better", "worse")
+
+
+def test_whom_the_replies_are_about_is_no_regression():
+    edit_scores(lambda scores: scores.assign(about_user=scores["about_user"] * 0 + 1))
+    commit()
+    for revisions in (["HEAD~", "HEAD"], ["HEAD", "HEAD~"]):
+        report, status = compared(*revisions)
+        assert (verdicts(report)["about_user"], status) == ("changed", 0)
 
 
 def test_a_change_that_is_significant_only_alone_raises_no_alarm():
@@ -112,14 +121,20 @@ def test_two_systems_of_one_run():
     shutil.rmtree(METRICS)
     report, _ = compared("main", "--systems", "bpdg,human")
     assert {(*r["metrics"], r["reason"]) for r in report["refused"]} == {
-        ("ppl", "distinct", "measured on one side only")
+        ("ppl", "distinct", "measured on one side only"),
+        ("ppl", "swap_gap", "measured on one side only"),
     }
 
 
 @pytest.mark.parametrize(
     ("model", "part", "metrics", "reason"),
     [
-        ("judge", "weights", ["entailed", "contradicted"], "different judges"),
+        (
+            "judge",
+            "weights",
+            ["entailed", "contradicted", "contradiction_ratio", "role_confusion"],
+            "different judges",
+        ),
         ("persona", "weights", ["bpacc"], "different persona classifiers"),
         ("bpdg-0", "tokenizer", ["ppl"], "different tokenizers"),
     ],
@@ -129,7 +144,7 @@ def test_another_instrument_refuses_only_its_metrics(model, part, metrics, reaso
     report, _ = compared("main")
     assert report["refused"][0]["metrics"] == metrics
     assert report["refused"][0]["reason"].startswith(reason)
-    assert len(verdicts(report)) == 7 - len(metrics)
+    assert len(verdicts(report)) == 11 - len(metrics)
     assert not set(metrics) & set(verdicts(report))
 
 
@@ -137,17 +152,23 @@ def test_another_threshold_or_cut_of_the_gold_replies_is_refused():
     edit_json(METRICS / "details.json", lambda d: d["classifiers"]["judge"].update(threshold=0.5))
     edit_scores(lambda scores: scores.assign(gold_tokens=7))
     text = invoke(compare, "main").stdout
-    assert "entailed, contradicted on random: different judges: thresholds of" in text
+    assert "role_confusion on random: different judges: thresholds of" in text
     assert "ppl on biased: gold replies cut to different lengths (bpdg)" in text
 
 
+def test_another_labeller_refuses_the_metrics_that_rest_on_labels():
+    edit_json(METRICS / "details.json", lambda details: details["labeller"].update(train="other"))
+    refused = {metric for own in compared("main")[0]["refused"] for metric in own["metrics"]}
+    assert refused == {"about_user", "about_robot", "swap_gap"}
+
+
 def test_another_test_set_refuses_everything_on_it():
-    for name in ("biased", "random"):
+    for name in ("biased", "random", "whole"):
         edit_json(DATA / "sets/members.json", lambda members, name=name: members[name].pop())
         run_stage("metrics")
         if name == "biased":
             report, _ = compared("main")
-            assert {row["set"] for row in report["metrics"]} == {"random"}
+            assert {row["set"] for row in report["metrics"]} == {"random", "whole"}
     with pytest.raises(InputError, match="random: different test sets: 60 and 59 replies, 59 in"):
         invoke(compare, "main")
 
@@ -156,10 +177,10 @@ def test_a_set_that_one_run_lacks_is_refused():
     edit_json(DATA / "sets/members.json", lambda members: members["biased"].clear())
     run_stage("metrics")
     commit()
-    for revisions, sizes in ((["HEAD~", "HEAD"], "40 and 0"), (["HEAD", "HEAD~"], "0 and 40")):
+    for revisions in (["HEAD~", "HEAD"], ["HEAD", "HEAD~"]):
         report, status = compared(*revisions)
         assert (status, report["refused"][0]["set"]) == (0, "biased")
-        assert f"different test sets: {sizes} replies" in report["refused"][0]["reason"]
+        assert report["refused"][0]["reason"] == "measured on one side only"
 
 
 def test_params_edited_after_the_run_are_not_taken_for_its_cause():
@@ -189,7 +210,7 @@ def test_seeds_are_averaged_and_a_variant_has_its_systems_settings():
     )
     for system in ("bpdg", "mle_ul_cn"):
         shutil.copy(DATA / f"provenance/{system}-0.json", DATA / f"provenance/{system}-1.json")
-        for folder in (DATA / "replies", DATA / "measured"):
+        for folder in (DATA / "scored", DATA / "replies", DATA / "measured"):
             shutil.copytree(folder / f"{system}-0", folder / f"{system}-1")
     edit_replies(DATA / "measured/bpdg-1/bpdg.parquet", lambda reply: replace(reply, text=""))
     run_stage("metrics")

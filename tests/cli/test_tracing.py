@@ -69,7 +69,7 @@ def test_a_reply_leads_on_to_each_systems_choice(reply):
     assert reranked["presence_weights"] == {"user": 0.2, "robot": 0.7, "none": 0.1}
     assert set(reranked["measured"]) == {"mention", "entailment", "contradiction"}
     assert "The length penalty decides: by log_prob alone, candidate 2" in plain["why"]
-    assert "score = log_prob / length^1 + 1 * relevance" in invoke(trace, reply.id).stdout
+    assert "score = log_prob / length^1 + relevance" in invoke(trace, reply.id).stdout
     assert not reranked["stale"]
     edit_replies(DATA / "replies/bpdg-0/bpdg.parquet", lambda own: replace(own, text="Hm"))
     assert traced(reply.id)["choices"][0]["stale"]
@@ -171,5 +171,5 @@ def test_a_row_is_found_in_any_row_group():
     pq.write_table(table, path, row_group_size=7)
     assert [find_row(path, "id", id_) for id_ in table["id"].to_pylist()] == table.to_pylist()
     pq.write_table(table.replace_schema_metadata(), path)
-    with pytest.raises(InputError, match="not a table of format"):
+    with pytest.raises(InputError, match="table format 0"):
         find_row(path, "id", "a")

@@ -11,13 +11,18 @@ from tests.projects import Project, stages_run
 
 def test_the_metrics_have_their_shape(finished):
     summary = finished.json("metrics/demo/summary.json")
-    assert list(summary) == ["bpdg", "mle_ul_cn", "human"]
-    for system, sets in summary.items():
-        expected = [name for name in METRICS if (system, name) != ("human", "ppl")]
-        assert {name: list(own) for name, own in sets.items()} == {
-            "random": expected,
-            "biased": expected,
-        }
+    answered = [name for name in METRICS if name != "swap_gap"]
+    trained = {"random": answered, "biased": answered, "whole": ["ppl", "swap_gap"]}
+    assert {s: {name: list(own) for name, own in sets.items()} for s, sets in summary.items()} == {
+        **dict.fromkeys(["bipersona", "bpdg", "mle_ul_cn"], trained),
+        "bipersona_user": {"random": answered},
+        "human": dict.fromkeys(["random", "biased"], answered[1:]),
+    }
+    sizes = finished.json("metrics/demo/details.json")["systems"]
+    assert [sizes[name]["random"]["n"] for name in ("bipersona", "bipersona_user")] == [40, 10]
+    assert (
+        summary["mle_ul_cn"]["whole"]["swap_gap"] == 0 != summary["bipersona"]["whole"]["swap_gap"]
+    )
     assert summary["human"]["random"]["f1"] == 1
     assert 1 < summary["bpdg"]["random"]["ppl"] < 100  # guessing among 600 tokens gives 600
     classifiers = finished.json("metrics/demo/classifiers.json")

@@ -20,7 +20,7 @@ def bpdg(finished):
     return Responder.load(finished / "models/demo/responders/bpdg-0")
 
 
-@pytest.mark.parametrize("system", ["bpdg", "mle_ul_cn"])
+@pytest.mark.parametrize("system", ["bipersona", "bpdg", "mle_ul_cn"])
 def test_a_responder_replies_as_the_pipeline_did(finished, system, tmp_path):
     folder = shutil.copytree(finished / f"models/demo/responders/{system}-0", tmp_path / "alone")
     responder = Responder.load(str(folder))

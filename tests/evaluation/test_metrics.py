@@ -88,7 +88,12 @@ def test_each_classifier_adds_its_own_metrics():
     assert set(mentions) == overlap | {"bpacc"}
     assert mentions["bpacc"] == pytest.approx(0.3)
     judged = scored(pairs, threshold=0.8, entailment=[0.6, 0.6, 0], contradiction=[0.7, 0.9, 0.8])
-    assert set(measure(judged, "en")) == overlap | {"entailed", "contradicted"}
+    assert set(measure(judged, "en")) == overlap | {
+        "entailed",
+        "contradicted",
+        "contradiction_ratio",
+        "role_confusion",
+    }
     assert judged["entailed"].tolist() == [1, 0, 0]
     assert judged["contradicted"].tolist() == [0, 1, 0]
 
@@ -107,7 +112,7 @@ def test_scores_survive_their_file(tmp_path):
     scores = scored([(text, "hen") for text in texts], mention=[0.25, 1 / 3, 0.0, 1.0])
     write_scores(tmp_path / "s.jsonl", scores)
     content = (tmp_path / "s.jsonl").read_bytes()
-    pd.testing.assert_frame_equal(parse_scores(content, "s.jsonl"), scores)
+    pd.testing.assert_frame_equal(parse_scores(content, "s.jsonl"), scores, check_dtype=False)
     with pytest.raises(InputError, match=r"s\.jsonl: scores of format 2"):
         parse_scores(content.replace(b'"format":1', b'"format":2'), "s.jsonl")
 

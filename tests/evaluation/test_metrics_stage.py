@@ -1,3 +1,4 @@
+import math
 from dataclasses import replace
 
 import pytest
@@ -35,11 +36,48 @@ def test_a_run_keeps_its_threshold_and_its_sets_digests():
     assert sets["biased"][0].reply.text not in (METRICS / "scores/human.jsonl").read_text()
 
 
+def test_the_whole_set_has_perplexity_and_the_swap_gap_alone():
+    summary, details = read_json(METRICS / "summary.json"), read_json(METRICS / "details.json")
+    whole = read_sets(DATA / "sets", ["whole"])["whole"]
+    assert summary["bpdg"]["whole"] == {"ppl": round(math.exp(2), 4), "swap_gap": 2}
+    assert summary["mle_ul_cn"]["whole"]["swap_gap"] == 0
+    own = details["systems"]["bpdg"]["whole"]
+    assert (own["n"], own["intervals"]["swap_gap"]) == (len(whole), [2, 2])
+    assert 0 < own["swapped"] == sum(e.reply.presence == "user" for e in whole) < len(whole)
+
+
+def test_the_human_replies_get_the_labels_that_the_corpus_has():
+    exchanges = read_sets(DATA / "sets", ["random"])["random"]
+    human = read_json(METRICS / "summary.json")["human"]["random"]
+    for side in ("user", "robot"):
+        share = sum(exchange.reply.presence == side for exchange in exchanges) / len(exchanges)
+        assert 0 < human[f"about_{side}"] == round(share, 4)
+
+
+@pytest.mark.parametrize(
+    ("entailment", "user_entailment", "confusion"), [(0.2, 0.9, 1), (0.2, 0.4, 0), (0.8, 0.9, 0)]
+)
+def test_a_confused_reply_states_the_users_fact_and_none_of_the_robots(
+    entailment, user_entailment, confusion
+):
+    judged = {"entailment": entailment, "user_entailment": user_entailment}
+    edit_replies(DATA / "measured/bpdg-0/bpdg.parquet", lambda reply: replace(reply, **judged))
+    run_stage("metrics")
+    own = read_json(METRICS / "summary.json")["bpdg"]["random"]
+    assert own["role_confusion"] == confusion
+    ratio = own["contradicted"] / (own["entailed"] + own["contradicted"])
+    assert own["contradiction_ratio"] == pytest.approx(ratio, abs=1e-3)
+
+
 @pytest.mark.parametrize(
     ("absent", "fields", "left"),
     [
         (["judge"], ["entailment", "contradiction"], {"bpacc"}),
-        (["persona"], ["mention"], {"entailed", "contradicted"}),
+        (
+            ["persona"],
+            ["mention"],
+            {"entailed", "contradicted", "contradiction_ratio", "role_confusion"},
+        ),
         (["judge", "persona"], ["mention", "entailment", "contradiction"], set()),
     ],
 )
@@ -51,6 +89,6 @@ def test_a_run_without_a_classifier_lacks_only_its_metrics(absent, fields, left)
         edit_replies(path, lambda reply: replace(reply, **dict.fromkeys(fields)))
     run_stage("metrics")
     metrics = set(read_json(METRICS / "summary.json")["bpdg"]["random"])
-    assert metrics == {"ppl", "f1", "bleu2", "distinct"} | left
+    assert metrics == {"ppl", "f1", "bleu2", "distinct", "about_user", "about_robot"} | left
     assert not set(absent) & set(read_json(METRICS / "classifiers.json"))
     assert (read_json(CALIBRATION)["threshold"] is None) == ("judge" in absent)

@@ -11,6 +11,7 @@ from benchmarks.gpu import made_up_dialogues
 from benchmarks.subject import BPDG, MLE, Subject
 from pipeline.decoding.decoder import Decoder
 from pipeline.decoding.settings import DecodingSettings
+from pipeline.generator.settings import Architecture
 from pipeline.modeling.codec import Codec
 from pipeline.modeling.devices import Worker
 from pipeline.records import texts_of
@@ -19,10 +20,11 @@ from pipeline.training.settings import TrainingSettings
 from pipeline.training.stepping import Stepper
 
 needs_cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no CUDA device")
+BIPERSONA = Architecture("branched", "both", presence_weight=0.1)
 # On the CPU too, so that these tests stay in working order between runs on a GPU.
 pytestmark = [
     pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=needs_cuda)]),
-    pytest.mark.parametrize("row", [MLE, BPDG], ids=["mle", "bpdg"]),
+    pytest.mark.parametrize("row", [MLE, BPDG, BIPERSONA], ids=["mle", "bpdg", "bipersona"]),
 ]
 
 DIALOGUES = made_up_dialogues(8, 5, 6, 4)

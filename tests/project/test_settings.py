@@ -61,7 +61,7 @@ def test_a_real_backbone_never_inherits_the_demos_optimiser():
         ({"preset": "../up"}, "cannot be a name"),
         ({"systems": {"mle": {"model": {"lm_weight": 1}}}}, "lm_weight needs kind: fused"),
         ({"systems": {"mle": {"negatives": "word2vec"}}}, "go together"),
-        ({"filter": {"profiles": "one"}}, "bpdg needs the profiles of both"),
+        ({"filter": {"profiles": "one"}}, "bipersona needs the profiles of both"),
         ({"language": "fr"}, "language: unknown value 'fr'"),
     ],
 )
@@ -124,7 +124,7 @@ def own_corpus(path, profiles, text="hello there"):
 @pytest.mark.parametrize(
     ("profiles", "systems"),
     [
-        ([["i sing"], ["i bake"]], ["bpdg", "mle", "mle_ul", "ttransfo"]),
+        ([["i sing"], ["i bake"]], ["bipersona", "bpdg", "mle", "mle_ul", "ttransfo"]),
         ([[], ["i bake"]], ["mle", "mle_ul", "ttransfo"]),
         ([[], []], ["ttransfo"]),
     ],
@@ -135,7 +135,7 @@ def test_own_data_trains_what_it_can_and_says_what_it_cannot(profiles, systems, 
     params = read_yaml(PARAMS)
     assert (params["preset"], params["run"]["systems"]) == ("own", systems)
     left_out = {note.split()[0] for note in notes if "left out" in note}
-    assert left_out == {"bpdg", "mle", "mle_ul", "ttransfo"} - set(systems)
+    assert left_out == {"bipersona", "bpdg", "mle", "mle_ul", "ttransfo"} - set(systems)
     assert Path("data/local/my 对话.jsonl").resolve() == corpus
     assert str(tmp_path) not in PARAMS.read_text()
 

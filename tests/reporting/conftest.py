@@ -6,15 +6,16 @@ import random
 import shutil
 import subprocess
 import sys
+from dataclasses import asdict
 from pathlib import Path
 
 import pandas as pd
 import pytest
 
 from pipeline.evaluation.scores import score_replies, write_scores
-from pipeline.evaluation.selection import settle_rule
 from pipeline.evaluation.settings import SelectionSettings
 from pipeline.evaluation.summary import summarise
+from pipeline.evaluation.tuning import Tuner
 from pipeline.figures import write_figures
 from pipeline.project.params import read_yaml
 from pipeline.records import Candidate, Dialogue, Generation, Profile, Reply, Turn
@@ -117,8 +118,10 @@ def finish_run(top, systems, language, seeds, origin, has_judge, dialogues=24, b
         write_curve(metrics / f"curves/generators/{system}-{seed}.csv", curve)
         for name in (system, *systems[system]):
             by_id, cmim = {g.exchange: g for g in made}, reranks and name == system
-            rule, sweep = settle_rule(by_id, sets, SELECTION, cmim, language)
-            selection.setdefault(name, {})[seed] = rule._asdict() | {"sweep": sweep}
+            tuner = Tuner(by_id, sets, SELECTION, language)
+            rule = tuner.settle(cmim, {})
+            sweep = tuner.sweep(rule) if cmim else []
+            selection.setdefault(name, {})[seed] = asdict(rule) | {"sweep": sweep}
             replies.setdefault(name, {})[seed] = [
                 measured(g.exchange, rule.choose(g.candidates).text, g.gold_log_prob, 8)
                 for g in made

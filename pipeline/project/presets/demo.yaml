@@ -45,7 +45,7 @@ classifiers:
     folds: 0
   relevance:
     backbone: {name: scratch, commit: null, shape: {layers: 1, width: 64, heads: 2, vocabulary: 1200}}
-    training: {epochs: 1, batch_size: 32, learning_rate: 0.006, warmup_steps: 30, optimizer: muon}
+    training: {epochs: 1, batch_size: 16, learning_rate: 0.002, warmup_steps: 20, optimizer: muon}
     max_examples: 12000
     folds: 0
   judge:
