@@ -12,8 +12,8 @@ stages:
       pipeline/generator/settings.py, pipeline/lexicon/settings.py, pipeline/modeling/codec.py,
       pipeline/modeling/digest.py, pipeline/modeling/origins.py, pipeline/modeling/scratch.py,
       pipeline/modeling/settings.py, pipeline/presence/settings.py, pipeline/project/guard.py,
-      pipeline/project/origins.py, pipeline/project/params.py, pipeline/project/published.py,
-      pipeline/project/roles.py, pipeline/project/schema.py, pipeline/project/stage.py,
+      pipeline/project/leftovers.py, pipeline/project/params.py, pipeline/project/roles.py,
+      pipeline/project/schema.py, pipeline/project/source_settings.py, pipeline/project/stage.py,
       pipeline/project/systems.py, pipeline/training/settings.py, pipeline/checks.py,
       pipeline/errors.py, pipeline/files.py, pipeline/records.py]
 
@@ -23,11 +23,8 @@ stages:
     params: [sources, language, seed]
     deps: [
       data/local,
-      stages/fetch.py, pipeline/corpus/download.py, pipeline/corpus/sources.py,
-      pipeline/demo/chinese.yaml, pipeline/demo/conceptnet_dump.py, pipeline/demo/dialogues.py,
-      pipeline/demo/english.yaml, pipeline/demo/files.py, pipeline/demo/judge_pairs.py,
-      pipeline/demo/settings.py, pipeline/demo/speakers.py, pipeline/demo/wording.py,
-      pipeline/project/origins.py, pipeline/project/params.py, pipeline/project/roles.py,
+      stages/fetch.py, pipeline/demo, pipeline/corpus/download.py, pipeline/corpus/sources.py,
+      pipeline/project/params.py, pipeline/project/roles.py, pipeline/project/source_settings.py,
       pipeline/project/stage.py, pipeline/errors.py, pipeline/figures.py, pipeline/files.py,
       pipeline/records.py]
     outs:
@@ -57,10 +54,11 @@ stages:
     params: [language, label]
     deps: [
       "data/${preset}/filtered",
-      stages/label.py, pipeline/presence, pipeline/lexicon/chinese.py,
-      pipeline/lexicon/function_words.py, pipeline/lexicon/stems.py, pipeline/lexicon/words.py,
-      pipeline/project/params.py, pipeline/project/stage.py, pipeline/checks.py, pipeline/errors.py,
-      pipeline/files.py, pipeline/records.py, pipeline/sampling.py, pipeline/tables.py]
+      stages/label.py, pipeline/presence, pipeline/corpus/settings.py, pipeline/corpus/splits.py,
+      pipeline/lexicon/chinese.py, pipeline/lexicon/function_words.py, pipeline/lexicon/stems.py,
+      pipeline/lexicon/words.py, pipeline/project/params.py, pipeline/project/stage.py,
+      pipeline/checks.py, pipeline/errors.py, pipeline/files.py, pipeline/records.py,
+      pipeline/sampling.py, pipeline/tables.py]
     outs:
       - data/${preset}/labelled
 
@@ -85,9 +83,10 @@ stages:
       "data/${preset}/raw/sources.json", "data/${preset}/filtered", "data/${preset}/labelled",
       stages/card.py, pipeline/corpus/card.py, pipeline/corpus/download.py,
       pipeline/corpus/settings.py, pipeline/corpus/sources.py, pipeline/corpus/splits.py,
-      pipeline/demo/settings.py, pipeline/project/origins.py, pipeline/project/params.py,
-      pipeline/project/roles.py, pipeline/project/stage.py, pipeline/checks.py, pipeline/errors.py,
-      pipeline/figures.py, pipeline/files.py, pipeline/records.py]
+      pipeline/demo/settings.py, pipeline/project/params.py, pipeline/project/roles.py,
+      pipeline/project/source_settings.py, pipeline/project/stage.py, pipeline/checks.py,
+      pipeline/errors.py, pipeline/figures.py, pipeline/files.py, pipeline/records.py,
+      pipeline/sampling.py, pipeline/tables.py]
     outs:
       - metrics/${preset}/card.json: {cache: false}
 
@@ -166,7 +165,7 @@ stages:
           {cache: false, x: step, y: loss, template: pipeline/reporting/loss_curve.json}
 
   relevance:
-    desc: Train the classifier that CMIM reranks with
+    desc: Train the classifier that reranks candidates
     cmd: python -m stages relevance
     params: [classifiers.relevance, seed]
     deps: [
@@ -404,8 +403,8 @@ stages:
       pipeline/reporting/charts.py, pipeline/reporting/dag.py, pipeline/reporting/markdown.py,
       pipeline/reporting/page.py, pipeline/reporting/papers.py, pipeline/reporting/papers.yaml,
       pipeline/reporting/report.py, pipeline/reporting/run.py, pipeline/errors.py,
-      pipeline/figures.py, pipeline/files.py, pipeline/records.py, pipeline/sampling.py,
-      pipeline/sets.py, pipeline/tables.py]
+      pipeline/figures.py, pipeline/files.py, pipeline/markup.py, pipeline/records.py,
+      pipeline/sampling.py, pipeline/sets.py, pipeline/tables.py]
     outs:
       - metrics/${preset}/report.md: {cache: false}
       - metrics/${preset}/report.html

@@ -4,9 +4,10 @@ import sys
 from pathlib import Path
 from statistics import fmean
 
-from pipeline.demo.city_check import names_city, needs_user_city
 from pipeline.sets import TEST_SETS, read_sets, union
 from pipeline.tables import read_replies
+
+from .city_check import names_city, needs_user_city
 
 
 def city_shares(data: Path) -> dict[str, dict[str, float]]:

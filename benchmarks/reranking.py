@@ -9,7 +9,7 @@ import torch.nn.functional as F
 
 from pipeline.classifiers.inputs import Question, encode_questions
 from pipeline.classifiers.matcher import Matcher
-from pipeline.classifiers.relevance import rank_figures, with_false_replies
+from pipeline.classifiers.relevance import FALSE_REPLIES, rank_figures, with_false_replies
 from pipeline.classifiers.settings import ClassifierLengths
 from pipeline.modeling.backbone import Backbone
 from pipeline.modeling.devices import Worker
@@ -35,7 +35,7 @@ def run(train: Sequence[Dialogue], test: Sequence[Dialogue], worker: Worker) -> 
     ours = Matcher(Backbone.start(_MINILM, "classifier", list), ClassifierLengths())
     peer = CrossEncoder(_MINILM.name, revision=_MINILM.commit, num_labels=1, device="cpu")
     lessons, asked = _draw(train, _TRAINED), _draw(test, _TESTED)
-    replies = with_false_replies(asked, 19, 0)
+    replies = with_false_replies(asked, FALSE_REPLIES, 0)
     _train_both(ours, peer, lessons, worker)
 
     timed = asked[:_TIMED], replies[:_TIMED]

@@ -58,7 +58,7 @@ def measure(divisor: int) -> dict[str, dict[str, float]]:
 
 
 def _score(count: int) -> dict[str, float]:
-    """What the metrics stage does for one system."""
+    """The overlap scores and the bootstrap of one system."""
     dialogues = read_dialogues(Path("data/demo/filtered/train.parquet"))
     exchanges = list(islice((e for dialogue in dialogues for e in dialogue.exchanges()), count))
     replies = [Reply(e.id, e.history[-1].text, -20.0, 8, 0.5, 0.2, 0.1) for e in exchanges]

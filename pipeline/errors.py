@@ -15,6 +15,12 @@ class InputError(Exception):
     """A bad record, file or setting. Shown as one message, which names the place and the cause."""
 
 
+def require_format(stored: str, found: object, wanted: int) -> None:
+    """`stored` names the file and what it holds."""
+    if found != wanted:
+        raise InputError(f"{stored} of format {found}, but this release reads format {wanted}")
+
+
 def printable(text: str) -> str:
     """The text with its control characters spelt out, so that a terminal acts on none."""
     return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", lambda found: ascii(found[0])[1:-1], text)

@@ -109,7 +109,7 @@ class JudgedPair:
 @dataclass(frozen=True, slots=True)
 class Candidate:
     text: str
-    log_prob: float  # the generator's own, with no diversity or length penalty
+    log_prob: float  # with no diversity or length penalty; with that of its presence, if any
     length: int  # in tokens, with the end token if it was reached
     relevance: float | None = None  # log P_rel(Y, Z) of eq. 32; None until scored
     presence: Presence | None = None  # that a branched generator wrote it under
@@ -123,7 +123,7 @@ class Generation:
     exchange: str
     candidates: tuple[Candidate, ...]
     gold_log_prob: float
-    gold_length: int
+    gold_length: int  # in tokens
     presence_weights: tuple[float, ...] = ()  # alpha, beta, gamma; empty if it has none
 
 

@@ -11,7 +11,7 @@ from .classifiers.scoring import Relevance, load_relevance, score_candidates
 from .corpus.readers.cleaning import GivenProfile, clean_profile, collapse_spaces
 from .decoding.decoder import Decoder
 from .decoding.settings import DecodingSettings
-from .errors import InputError
+from .errors import InputError, require_format
 from .evaluation.selection import Rule
 from .evaluation.signals import add_word_signals
 from .generator.folder import load_generator
@@ -52,11 +52,7 @@ class Responder:
                 f"models/PRESET/responders"
             )
         settings = json.loads((folder / SETTINGS).read_bytes())
-        if settings["format"] != FORMAT_VERSION:
-            raise InputError(
-                f"{folder} is of format {settings['format']}, "
-                f"but this release reads format {FORMAT_VERSION}"
-            )
+        require_format(f"{folder}: a responder", settings["format"], FORMAT_VERSION)
         relevance = load_relevance(folder / RELEVANCE) if settings["cmim"] else None
         decoding = DecodingSettings(**settings["decoding"])
         decoder = Decoder(load_generator(folder), decoding, Worker.start(device))

@@ -11,7 +11,7 @@ from .tables import DIALOGUES, read_dialogues, write_records
 
 TEST_SETS = ("random", "biased")
 WHOLE = "whole"  # the test's replies for their likelihood alone, which is cheap enough for all
-_MEMBERS, _DIALOGUES = "members.json", "dialogues.parquet"
+MEMBERS, _DIALOGUES = "members.json", "dialogues.parquet"
 
 
 def draw_sets(
@@ -55,11 +55,11 @@ def write_sets(folder: Path, sets: Mapping[str, Sequence[Exchange]]) -> None:
     dialogues = {exchange.dialogue.id: exchange.dialogue for exchange in union(sets)}
     write_records(folder / _DIALOGUES, DIALOGUES, dialogues.values())
     members = {name: [exchange.id for exchange in exchanges] for name, exchanges in sets.items()}
-    (folder / _MEMBERS).write_text(json.dumps(members, indent=1) + "\n")
+    (folder / MEMBERS).write_text(json.dumps(members, indent=1) + "\n")
 
 
 def read_sets(folder: Path, names: Iterable[str]) -> dict[str, list[Exchange]]:
-    members = json.loads((folder / _MEMBERS).read_bytes())
+    members = json.loads((folder / MEMBERS).read_bytes())
     by_id = {e.id: e for d in read_dialogues(folder / _DIALOGUES) for e in d.exchanges()}
     return {name: [by_id[member] for member in members[name]] for name in names if name in members}
 

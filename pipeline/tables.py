@@ -1,6 +1,7 @@
 """Records on disk: their Parquet schemas, and streaming readers and writers."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -8,7 +9,7 @@ import msgspec
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from .errors import InputError
+from .errors import require_format
 from .records import Dialogue, Dialogues, Generation, Reply
 from .sampling import chunks
 
@@ -78,15 +79,12 @@ def write_records(path: Path, schema: pa.Schema, records: Iterable[Any]) -> None
             writer.write_batch(pa.RecordBatch.from_pylist(msgspec.to_builtins(batch), schema))
 
 
-def open_table(path: Path) -> pq.ParquetFile:
-    file = pq.ParquetFile(path)
-    version = int((file.schema_arrow.metadata or {}).get(_VERSION_KEY, 0))
-    if version != FORMAT_VERSION:
-        file.close()
-        raise InputError(
-            f"{path}: table format {version}, but this release reads format {FORMAT_VERSION}"
-        )
-    return file
+@contextmanager
+def open_table(path: Path) -> Iterator[pq.ParquetFile]:
+    with pq.ParquetFile(path) as file:
+        version = int((file.schema_arrow.metadata or {}).get(_VERSION_KEY, 0))
+        require_format(f"{path}: a table", version, FORMAT_VERSION)
+        yield file
 
 
 def rows_of(table: pa.Table | pa.RecordBatch) -> list[dict[str, Any]]:

@@ -6,18 +6,18 @@ from typing import Any
 
 from pipeline.decoding.decoder import Decoder
 from pipeline.decoding.likelihoods import likelihoods, strangers_among
+from pipeline.decoding.parts import in_parts
 from pipeline.decoding.settings import DecodingSettings
-from pipeline.decoding.shards import in_parts
 from pipeline.generator.folder import load_generator
 from pipeline.modeling.devices import Worker
 from pipeline.project.stage import Stage
-from pipeline.project.systems import WHOLE_SCORES, candidates_name
+from pipeline.project.systems import WHOLE_LIKELIHOODS
 from pipeline.records import Exchange
 from pipeline.sets import WHOLE, read_sets, union
 from pipeline.tables import GENERATIONS, LIKELIHOODS, write_records
 
 from .compute import device
-from .rows import decoded_sets, rows
+from .rows import candidate_files, decoded_sets
 
 _SCORED_FOR_ONE_SEARCHED = 4  # a gold reply needs no beams
 
@@ -33,9 +33,11 @@ def run(stage: Stage) -> None:
         if worker.leads:
             write_records(stage.output_folder("candidates") / name, schema, records)
 
-    for name, row in {candidates_name(row): row for row in rows(stage).values()}.items():
+    for name, row in candidate_files(stage).items():
         generate, exchanges = partial(decoder.generate, force=row.force), decoded_sets(stage, row)
         write(name, GENERATIONS, generate, union(exchanges), settings.batch_size)
     whole = read_sets(stage.input("sets"), [WHOLE])[WHOLE]
     score = partial(likelihoods, decoder, strangers_among(whole))
-    write(WHOLE_SCORES, LIKELIHOODS, score, whole, settings.batch_size * _SCORED_FOR_ONE_SEARCHED)
+    write(
+        WHOLE_LIKELIHOODS, LIKELIHOODS, score, whole, settings.batch_size * _SCORED_FOR_ONE_SEARCHED
+    )

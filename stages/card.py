@@ -3,7 +3,7 @@
 from pipeline.corpus.card import CARD_FORMAT, describe_splits
 from pipeline.corpus.sources import SYNTHETIC
 from pipeline.figures import read_figures, write_figures
-from pipeline.project.origins import SourceSettings
+from pipeline.project.source_settings import SourceSettings
 from pipeline.project.stage import Stage
 from pipeline.records import Language
 

@@ -11,16 +11,16 @@ from pipeline.modeling.settings import (
     BackboneSettings,
     Kind,
 )
-from pipeline.project.published import drop_other_generators
+from pipeline.project.leftovers import drop_other_generators
 from pipeline.project.schema import check_params
 from pipeline.project.stage import Stage
-from pipeline.project.systems import RunSettings
+from pipeline.project.systems import CLASSIFIERS, RunSettings
 
 
 def run(stage: Stage) -> None:
     check_params(stage.params)
     drop_other_generators(stage.params)
-    for name in ("persona", "relevance", "judge"):
+    for name in CLASSIFIERS:
         if classifier := stage.setting(f"classifiers.{name}", ClassifierSettings | None):
             classifier.lengths.require_window(_open(classifier.backbone, "classifier")[1])
     generator = stage.setting("generator", GeneratorSettings)

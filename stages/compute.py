@@ -1,4 +1,4 @@
-"""Where the stages that need torch run. No result depends on it, so DVC does not track it."""
+"""Where the stages that need torch run. It moves only the rounding, so DVC ignores it."""
 
 import sys
 

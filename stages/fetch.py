@@ -7,8 +7,8 @@ from pipeline.corpus.sources import describe, fetch_official
 from pipeline.demo.files import write_demo
 from pipeline.errors import InputError
 from pipeline.figures import write_figures
-from pipeline.project.origins import LOCAL, SourceSettings
 from pipeline.project.roles import ROLES
+from pipeline.project.source_settings import LOCAL, SourceSettings
 from pipeline.project.stage import WORK, Stage
 from pipeline.records import Language
 

@@ -1,5 +1,6 @@
 """Label each turn with the profile that it mentions."""
 
+from pipeline.corpus.splits import SPLITS
 from pipeline.presence.labelling import label_corpus
 from pipeline.presence.settings import LabelSettings
 from pipeline.project.stage import Stage
@@ -8,6 +9,6 @@ from pipeline.records import Language
 
 def run(stage: Stage) -> None:
     folder = stage.input("filtered")
-    files = {name: folder / f"{name}.parquet" for name in ("train", "dev", "test", "test_biased")}
+    files = {name: folder / f"{name}.parquet" for name in SPLITS}
     language, settings = stage.setting("language", Language), stage.setting("label", LabelSettings)
     label_corpus(files, language, settings, stage.output_folder("labelled"))

@@ -20,7 +20,7 @@ from pipeline.presence.labelling import finder_maker
 from pipeline.presence.settings import LabelSettings
 from pipeline.project.provenance import made_by
 from pipeline.project.stage import Stage
-from pipeline.project.systems import HUMAN, WHOLE_SCORES, rows_of_run
+from pipeline.project.systems import HUMAN, WHOLE_LIKELIHOODS, rows_of_run
 from pipeline.records import Exchange, Language, Likelihood, Presence
 from pipeline.sets import WHOLE, read_sets, read_tests
 from pipeline.tables import read_records, read_replies
@@ -95,7 +95,7 @@ def _score(
             replies = read_replies(stage.input("measured") / folder / f"{name}.parquet")
             own = [score_replies(replies, sets, threshold, language, label_of)]
             if name in stage.setting("run.systems", list):  # a variant has no model of its own
-                whole = read_records(stage.input("scored") / folder / WHOLE_SCORES, Likelihood)
+                whole = read_records(stage.input("scored") / folder / WHOLE_LIKELIHOODS, Likelihood)
                 own.append(score_likelihoods(whole, WHOLE))
             tables.append(pd.concat(own, ignore_index=True).assign(seed=training_seed))
         scores = pd.concat(tables, ignore_index=True)

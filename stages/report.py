@@ -9,12 +9,12 @@ from pipeline.evaluation.scores import parse_scores
 from pipeline.figures import read_figures
 from pipeline.project.params import read_yaml
 from pipeline.project.stage import DAG, Stage
-from pipeline.project.systems import RunSettings, rows_of_run
+from pipeline.project.systems import RunSettings, generator_name, rows_of_run
 from pipeline.records import Exchange, Generation, Language
 from pipeline.reporting.markdown import render_markdown
 from pipeline.reporting.page import render_page
 from pipeline.reporting.report import prepare_report
-from pipeline.reporting.run import Answer, FinishedRun
+from pipeline.reporting.run import FinishedRun, ShownReply
 from pipeline.reporting.sections.contexts import choose_contexts
 from pipeline.sets import TEST_SETS, read_sets
 from pipeline.tables import read_generations
@@ -57,7 +57,9 @@ def _curves(
     folder: Path, chosen: RunSettings, classifiers: Sequence[str]
 ) -> dict[str, list[list[dict[str, str]]]]:
     files = {
-        system: [folder / "generators" / f"{system}-{seed}.csv" for seed in chosen.seeds]
+        system: [
+            folder / "generators" / f"{generator_name(system, seed)}.csv" for seed in chosen.seeds
+        ]
         for system in chosen.systems
     } | {f"{name} classifier": [folder / f"{name}.csv"] for name in classifiers}
     return {
@@ -68,7 +70,7 @@ def _curves(
 
 def _answers(
     candidate_files: dict[str, Path], scores_folder: Path, shown: Sequence[Exchange], seed: int
-) -> dict[str, dict[str, Answer]]:
+) -> dict[str, dict[str, ShownReply]]:
     ids = {exchange.id for exchange in shown}
 
     @cache  # variants share a file
@@ -81,5 +83,5 @@ def _answers(
         scores = parse_scores(path.read_bytes(), str(path))
         answered = scores[scores["set"].isin(TEST_SETS) & (scores["seed"] == seed)]
         rows = answered[answered["id"].isin(ids)].to_dict("records")
-        answers[system] = {r["id"]: Answer(generations(candidates)[r["id"]], r) for r in rows}
+        answers[system] = {r["id"]: ShownReply(generations(candidates)[r["id"]], r) for r in rows}
     return answers

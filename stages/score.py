@@ -4,13 +4,13 @@ import shutil
 
 from pipeline.evaluation.signals import add_word_signals
 from pipeline.project.stage import Stage
-from pipeline.project.systems import System, candidates_name
+from pipeline.project.systems import System
 from pipeline.records import Language
 from pipeline.sets import union
 from pipeline.tables import GENERATIONS, read_generations, write_records
 
 from .compute import device
-from .rows import decoded_sets, rows
+from .rows import candidate_files, decoded_sets, rows
 
 
 def run(stage: Stage) -> None:
@@ -24,7 +24,7 @@ def run(stage: Stage) -> None:
     from pipeline.modeling.devices import Worker
 
     worker, model = Worker.start(device(stage)), load_relevance(stage.input("relevance"))
-    for name, row in {candidates_name(row): row for row in rows(stage).values()}.items():
+    for name, row in candidate_files(stage).items():
         exchanges = union(decoded_sets(stage, row))
         generations = list(read_generations(candidates / name))
         generations = score_candidates(model, exchanges, generations, worker, row.force)

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
+from ..corpus.drop_reasons import meaning
 from ..errors import printable
 from ..evaluation.selection import Rule
 from .choices import Choice
@@ -13,14 +14,6 @@ from .lineage import Lineage
 if TYPE_CHECKING:  # it imports pandas, which a record's trace need not wait for
     from .words import NegativeSet, WordLineage
 
-_DROPS = {
-    "over_limit": "it lies beyond filter.max_train_dialogues",
-    "not_dyadic": "fewer or more than two people speak",
-    "empty_turn": "a turn has no text",
-    "broken": "it cannot be parsed, and filter.skip_broken is set",
-    "no_profile": "fewer speakers have a profile than filter.profiles asks for",
-    "excluded": "it is on the exclusion list",
-}
 _USES = {
     "trained": "trained on it",
     "validated": "used it as dev data",
@@ -44,7 +37,9 @@ def record_text(trace: Lineage) -> str:
     head = [
         f"Source: {trace.source}, line {trace.line}",
         f"SHA-256: {' or '.join(trace.sha256) or 'unknown'}",
-        f"Dropped: {_drop(trace.dropped)}" if trace.dropped else f"Kept, in {trace.split}",
+        f"Dropped: {trace.dropped} ({meaning(trace.dropped)})"
+        if trace.dropped
+        else f"Kept, in {trace.split}",
         *(f"In the {name} set: {_turns(turns)}" for name, turns in trace.sets.items()),
     ]
     if trace.turn is None and trace.sets:
@@ -88,13 +83,6 @@ def _turns(turns: Sequence[int]) -> str:
 
 def _numbers(values: Mapping[str, float]) -> str:
     return ", ".join(f"{name} {value:.3f}" for name, value in values.items())
-
-
-def _drop(reason: str) -> str:
-    kind, _, subject = reason.partition("_")
-    families = {"no": f"a profile has no {subject}", "in": f"{subject} holds the same conversation"}
-    meaning = _DROPS.get(reason) or families.get(kind)
-    return f"{reason} ({meaning})" if meaning else reason
 
 
 def _turn_lines(trace: Lineage) -> Iterator[str]:

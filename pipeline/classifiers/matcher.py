@@ -68,7 +68,8 @@ class Matcher(nn.Module):
 
             is_member = (batch.contexts >= 0)[..., None, None]
             members = measures[batch.contexts] * is_member  # [contexts, parts, members, replies, m]
-            pooled = torch.stack([members.amax(2), members.sum(2) / is_member.sum(2).clamp(min=1)])
+            highest = members.amax(2).clamp(min=0)  # as it would be beside any padding
+            pooled = torch.stack([highest, members.sum(2) / is_member.sum(2).clamp(min=1)])
             by_part = torch.einsum("kcprm,vkpm->vcrp", pooled, added["weights"])
             log_odds = torch.stack([by_part[0, ..., :LAST_TURN].sum(2), by_part[1].sum(2)], 2)
             offsets = added["biases"] + (replies @ added["prior"])[:, None]
@@ -79,7 +80,7 @@ class Matcher(nn.Module):
         log_odds, _ = self(batch)
         true = log_odds.diagonal().T
         is_true = torch.eye(len(true), dtype=torch.bool, device=true.device)[..., None]
-        is_false = batch.examples[:, None] != batch.examples
+        is_false = batch.dialogues[:, None] != batch.dialogues
         is_false = (is_false & (batch.replies[:, None] != batch.replies))[..., None]
         false = (F.softplus(log_odds) * is_false).sum(1) / is_false.sum(1).clamp(min=1)
         balanced = (F.softplus(-true) + false).mean(1).sum() / 2

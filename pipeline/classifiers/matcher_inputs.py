@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
+from zlib import crc32
 
 import numpy as np
 import torch
@@ -17,11 +18,12 @@ PARTS = USER_FACT, ROBOT_FACT, USER_TURN, ROBOT_TURN, TURN_BEFORE_LAST, LAST_TUR
 
 
 class Example(NamedTuple):
-    """Some exchanges of one dialogue. When training, each has its true reply alone."""
+    """Some exchanges. In training they are of one dialogue, and each has its true reply alone."""
 
     texts: list[list[int]]
     contexts: list[list[list[int]]]  # for each exchange and part, indices of texts
     replies: list[list[int]]  # for each exchange, likewise
+    dialogue: int  # a hash of its id
 
 
 class Batch(NamedTuple):
@@ -32,7 +34,7 @@ class Batch(NamedTuple):
     contexts: Tensor  # [contexts, parts, most members]: texts, padded with -1
     replies: Tensor  # [replies]: texts
     owners: Tensor  # [replies]: the context that each was given for
-    examples: Tensor  # [contexts]: the example that each came from
+    dialogues: Tensor  # [contexts]
     counts: tuple[int]  # contexts
 
 
@@ -70,19 +72,20 @@ def encode_exchanges(
             parts[(LAST_TURN, TURN_BEFORE_LAST, older)[min(age, 2)]].append(text)
         contexts.append(parts)
     own_replies = [[used.setdefault(text, len(used)) for text in own] for own in replies]
-    return Example([ids[text] for text in used], contexts, own_replies)
+    dialogue = crc32(exchanges[0].dialogue.id.encode()) >> 1  # it is stored in 31 bits
+    return Example([ids[text] for text in used], contexts, own_replies, dialogue)
 
 
 def pack(examples: Sequence[Example]) -> Batch:
     texts: dict[tuple[int, ...], int] = {}
     contexts: list[list[list[int]]] = []
     replies, origins = [], []
-    for index, example in enumerate(examples):
+    for example in examples:
         numbers = [texts.setdefault(tuple(ids), len(texts)) for ids in example.texts]
         for parts, own in zip(example.contexts, example.replies, strict=True):
             replies += [(numbers[text], len(contexts)) for text in own]
             contexts.append([[numbers[text] for text in part] for part in parts])
-            origins.append(index)
+            origins.append(example.dialogue)
     row, most = Row(), max(len(part) for parts in contexts for part in parts)
     spans = [row.add(ids, 0, 0) for ids in texts]
     places, is_real = map(torch.from_numpy, pad_spans(np.array(spans)))

@@ -17,7 +17,7 @@ from .matcher_inputs import Example
 from .settings import ClassifierSettings
 
 _MOST_REPLIES = 16  # of one example, since a step compares all its texts with all its replies
-_FALSE_REPLIES = 19
+FALSE_REPLIES = 19
 _TOO_FEW = "the relevance classifier needs replies from other dialogues, and {} has too few"
 
 
@@ -69,7 +69,7 @@ def relevance_figures(
 def _figures(
     matcher: Matcher, exchanges: Sequence[Exchange], seed: int, worker: Worker
 ) -> dict[str, Any]:
-    replies = with_false_replies(exchanges, _FALSE_REPLIES, seed)
+    replies = with_false_replies(exchanges, FALSE_REPLIES, seed)
     log_odds, _ = matcher.match(exchanges, replies, worker)
     without, with_last = (rank_figures(own.view(len(exchanges), -1)) for own in log_odds.T)
     return {

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from ..errors import InputError
+from ..errors import require_format
 from ..figures import read_figures, write_figures
 
 FORMAT_VERSION = 1
@@ -17,8 +17,5 @@ def write_sampled(path: Path, ids: Mapping[str, Sequence[str]]) -> None:
 
 def read_sampled(path: Path) -> dict[str, list[str]]:
     stored = read_figures(path)
-    if (version := stored.get("format")) != FORMAT_VERSION:
-        raise InputError(
-            f"{path}: format {version}, but this release reads format {FORMAT_VERSION}"
-        )
+    require_format(f"{path}: a sample", stored.get("format"), FORMAT_VERSION)
     return stored["replies"]

@@ -10,7 +10,10 @@ from ..training.settings import TrainingSettings
 
 @dataclass(frozen=True)
 class ClassifierLengths:
-    """In tokens. Profiles and replies keep their start; the history keeps its end."""
+    """In tokens. Profiles and replies keep their start; the history keeps its end.
+
+    The judge reads `reply` alone, and only the relevance classifier reads a history.
+    """
 
     profile: int = 96
     history: int = 96

@@ -6,22 +6,14 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from ..corpus.drop_reasons import meaning
+
 if TYPE_CHECKING:
     from ..corpus.settings import FilterSettings
     from ..corpus.survey import Survey
 
 _GLANCE = 2000  # records that decide the defaults
 _SHOWN_TURNS, _SHOWN_CHARACTERS = 20, 300
-_REASONS = {
-    "broken": "the record cannot be read",
-    "not_dyadic": "fewer or more than two people speak",
-    "no_profile": "a speaker has no profile",
-    "no_gender": "a profile has no gender",
-    "no_area": "a profile has no area",
-    "no_interests": "a profile has no interests",
-    "no_sentences": "a profile has no sentences",
-    "empty_turn": "a turn has no text",
-}
 _SIDES = {"both": "both speakers", "one": "one speaker", "none": "neither speaker"}
 
 Required = Annotated[
@@ -118,7 +110,7 @@ def _describe(found: "Survey", settings: "FilterSettings") -> Iterator[str]:
         f"the filter would keep {found.kept:,} and drop {found.dialogues - found.kept:,}."
     )
     for reason, count in found.dropped.items():
-        yield f"  {count:,} {reason}: {_REASONS[reason]}"
+        yield f"  {count:,} {reason}: {meaning(reason)}"
     yield from (f"  {fault}" for fault in found.faults)
 
 

@@ -71,11 +71,6 @@ def _results(revision: "Revision", preset: str, named: Sequence[str]) -> "Result
 
     folder = METRICS / preset
     details = _parse(revision, folder / "details.json")
-    if "generators" not in details:
-        raise InputError(
-            f"{folder} in {revision.name} does not identify its test sets; "
-            f"`dvc repro metrics` writes it anew"
-        )
     for name in named:
         if name not in details["systems"]:
             known = ", ".join(details["systems"])

@@ -45,7 +45,7 @@ def score(
     print(f"{details['n']} replies, scored by {unit}, with 95% intervals")
     for name, value in values.items():
         bounds = " to ".join(format_metric(name, b) for b in details["intervals"].get(name, ()))
-        print(f"{name:<15}{value:.4f}  {bounds}".rstrip())
+        print(f"{name:<{max(map(len, values)) + 2}}{value:.4f}  {bounds}".rstrip())
 
 
 def _measure(

@@ -44,6 +44,7 @@ def _run_files(params: Any) -> "RunFiles":
     from ..classifiers.sampled import SAMPLED
     from ..project.params import setting
     from ..project.systems import rows_of_run
+    from ..sets import MEMBERS
 
     preset, rows = setting(params, "preset", str), rows_of_run(partial(setting, params))
     data = Path("data", preset)
@@ -54,7 +55,7 @@ def _run_files(params: Any) -> "RunFiles":
         sources=data / "raw" / "sources.json",
         filtered=data / "filtered",
         labelled=data / "labelled",
-        members=data / "sets" / "members.json",
+        members=data / "sets" / MEMBERS,
         negatives={name: data / "negatives" / f"{name}.tsv" for name in ("word2vec", "conceptnet")},
         provenance={
             name: data / "provenance" / f"{name}.json" for name in (*negatives_of, *sampled)

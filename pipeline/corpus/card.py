@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.parquet as pq
 from xxhash import xxh3_64_intdigest
 
 from ..records import PRESENCES, Language
+from ..tables import open_table
 from .splits import SPLITS
 
 CARD_FORMAT = 1
@@ -48,7 +48,7 @@ class _Split:
         self._personas: set[int] = set()
         self._presences: Counter[str] = Counter()
         self._lengths: Counter[int] = Counter()
-        with pq.ParquetFile(path) as file:
+        with open_table(path) as file:
             for batch in file.iter_batches(_BATCH_ROWS, columns=["profiles", "turns"]):
                 self._count(batch["turns"].flatten(), language)
                 self._hash_dialogues(batch["turns"])

@@ -8,7 +8,7 @@ from typing import Any
 
 import msgspec
 
-from ..errors import InputError
+from ..errors import InputError, require_format
 from ..records import Language, Reply
 from .verdicts import calibrate, is_contradicted
 
@@ -35,11 +35,7 @@ class Calibration:
             calibration = msgspec.json.decode(path.read_bytes(), type=cls)
         except msgspec.DecodeError as error:
             raise InputError(f"{path}: not a calibration: {error}") from None
-        if calibration.format != FORMAT_VERSION:
-            raise InputError(
-                f"{path}: calibration of format {calibration.format}, "
-                f"but this release reads format {FORMAT_VERSION}"
-            )
+        require_format(f"{path}: calibration", calibration.format, FORMAT_VERSION)
         return calibration
 
 

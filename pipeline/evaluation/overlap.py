@@ -30,6 +30,8 @@ def f1(reply: str, gold: str, language: Language) -> float:
 
 
 class BleuCounts(NamedTuple):
+    """In words, or characters for Chinese."""
+
     length: int
     gold_length: int
     unigram_matches: int

@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from ..errors import InputError
+from ..errors import require_format
 from ..records import Exchange, Language, Likelihood, Presence, Reply
 from .overlap import bleu_counts, f1
 from .verdicts import is_confused, is_contradicted, is_entailed
@@ -77,9 +77,5 @@ def write_scores(path: Path, scores: pd.DataFrame) -> None:
 
 def parse_scores(content: bytes, name: str) -> pd.DataFrame:
     header, *rows = map(json.loads, content.splitlines())
-    if header["format"] != FORMAT_VERSION:
-        raise InputError(
-            f"{name}: scores of format {header['format']}, "
-            f"but this release reads format {FORMAT_VERSION}"
-        )
+    require_format(f"{name}: scores", header["format"], FORMAT_VERSION)
     return pd.DataFrame(rows, columns=header["columns"])

@@ -29,16 +29,13 @@ class Tuner:
         self._f1 = cache(lambda reply, gold: overlap.f1(reply, gold, language))
 
     def settle(self, cmim: bool, weights: Mapping[str, float | str]) -> Rule:
-        """The best by F1 of the rules that the settings leave open."""
-        settings = self._settings
-        penalties = _options(settings.length_penalty, settings.length_penalty_choices)
+        """The weights, fitted; or without any, eq. 32 at the settings' best choices by F1."""
         if weights:
-            rules = [self._fit(Rule(0.0, 1.0), weights)]
-        else:
-            choices = _options(settings.cmim_weight, settings.cmim_weight_choices)
-            rules = [
-                Rule(w, penalty) for w in (choices if cmim else [0.0]) for penalty in penalties
-            ]
+            return self._fit(Rule(0.0, 1.0), weights)
+        settings = self._settings
+        choices = _options(settings.cmim_weight, settings.cmim_weight_choices) if cmim else [0.0]
+        penalties = _options(settings.length_penalty, settings.length_penalty_choices)
+        rules = (Rule(weight, penalty) for weight in choices for penalty in penalties)
         return max(rules, key=lambda rule: self._mean_f1(rule, "tuning"))
 
     def sweep(self, rule: Rule) -> list[dict[str, Any]]:

@@ -18,7 +18,8 @@ from .token_loss import Boosts
 _SIDES = 2  # the user's profile and the robot's, in the order of `PRESENCES`
 _NONE = PRESENCES.index("none")
 _TO_USER = ["you", "your", "yours", "u", "ur", "你", "您"]
-_NOT_TO_USER = ["i", "me", "my", "mine", "we", "our", "我", "俺", *".?!。？！"]
+_NOT_TO_USER = ["i", "me", "my", "mine", "we", "our", "我", "俺"]
+_SENTENCE_ENDS = [*".?!。？！"]
 _GAIN = 100  # a few numbers must move further than the backbone's, at the same learning rate
 
 
@@ -45,12 +46,15 @@ class Pointer(nn.Module):
         super().__init__()
         self.boundary = codec.turn_boundary()
         # For each token: 1 turns a reply to the user, -1 turns it away, and 0 leaves it.
-        self.turns: Tensor
-        self.register_buffer("turns", torch.zeros(codec.size, dtype=torch.int8))
-        for words, turn in ((_TO_USER, 1), (_NOT_TO_USER, -1)):
+        self.addressee: Tensor
+        self.register_buffer("addressee", torch.zeros(codec.size, dtype=torch.int8))
+        for words, turn in ((_TO_USER, 1), (_NOT_TO_USER + _SENTENCE_ENDS, -1)):
             spellings = codec.encode([*words, *map(str.capitalize, words)])
-            self.turns[[ids[0] for ids in spellings if len(ids) == 1]] = turn
-        self.turns[self.boundary] = -1
+            self.addressee[[ids[0] for ids in spellings if len(ids) == 1]] = turn
+        for mark in codec.tokenizer.encode_batch(_SENTENCE_ENDS, add_special_tokens=False):
+            if len(mark.ids) == 1:  # without the space that `encode` puts first
+                self.addressee[mark.ids] = -1
+        self.addressee[self.boundary] = -1
         self.salience, self.gates = nn.Linear(width, 1), nn.Linear(width, _SIDES)
         for parameter in self.parameters():
             nn.init.zeros_(parameter)
@@ -75,13 +79,13 @@ class Pointer(nn.Module):
     def read(self, ids: Tensor, owners: Tensor, sources: Sources) -> Written:
         """At each token of replies laid end to end. Each opens with the boundary token."""
         seen = (ids[:, None] == sources.ids).cumsum(0)
-        turns, places = self.turns[ids], torch.arange(len(ids), device=ids.device)
+        turns, places = self.addressee[ids], torch.arange(len(ids), device=ids.device)
         latest = (places * (turns != 0)).cummax(0).values
         return Written(seen > seen[torch.searchsorted(owners, owners)], turns[latest] > 0)
 
     def read_on(self, written: Written, ids: Tensor, sources: Sources) -> Written:
         """After one more token in each row."""
-        is_to_user = written.is_to_user.where(self.turns[ids] == 0, self.turns[ids] > 0)
+        is_to_user = written.is_to_user.where(self.addressee[ids] == 0, self.addressee[ids] > 0)
         return Written(written.holds | (ids[:, None] == sources.ids), is_to_user)
 
     def forward(
@@ -92,7 +96,8 @@ class Pointer(nn.Module):
         before, after = levels[presences].unbind(3)
         words, end = torch.lerp(before, after, mentioned[..., None]).unbind(2)
         users_words = words[:, 0].where(written.is_to_user, levels[_NONE, 0, 0, 0])
-        words = torch.stack([users_words, words[:, 1]], 1) + self.gates(_normalised(states))
+        gates = self.gates(_normalised(states[:, : self.gates.in_features]))  # BERT's have one more
+        words = torch.stack([users_words, words[:, 1]], 1) + gates
         values = (sources.salience * words[:, None]).sum(2) * ~written.holds
         ids = F.pad(sources.ids, (0, 1), value=self.boundary)
         return Boosts(ids, torch.cat([values, end.sum(1, keepdim=True)], 1))

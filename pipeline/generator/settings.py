@@ -34,7 +34,7 @@ class Architecture:
     separate_encoder: bool = False
     pretrained: bool = True
     lm_weight: float = 0.0  # lambda 1 of eq. 25
-    presence_weight: float = 0.0  # lambda 2
+    presence_weight: float = 0.0  # lambda 2: of the loss on the predicted presence
     choice_weight: float = 0.0  # TransferTransfo's choice of the true next reply
     unlikelihood_weight: float = 0.0
 

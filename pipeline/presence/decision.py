@@ -3,13 +3,13 @@
 from ..records import Presence, Profile
 from .mentions import Mention, MentionFinder
 from .person import is_question, person_at
-from .reply import Reply
+from .search_text import SearchText
 
 
 def label(
     text: str, robot: Profile, user: Profile, finder: MentionFinder
 ) -> tuple[Presence, list[str]]:
-    reply = Reply(text, finder.language)
+    reply = SearchText(text, finder.language)
     mentions = [*finder.find(reply, robot, "robot"), *finder.find(reply, user, "user")]
     if not mentions:
         return "none", []
@@ -21,7 +21,7 @@ def label(
     return presence, [*evidence, f"both match; {presence} by {reason}"]
 
 
-def _settle(reply: Reply, ranked: list[Mention]) -> tuple[Presence, str]:
+def _settle(reply: SearchText, ranked: list[Mention]) -> tuple[Presence, str]:
     rivals = [one for one in ranked if not any(_outdoes(other, one) for other in ranked)]
     if len({mention.side for mention in rivals}) == 1:
         return rivals[0].side, "the closer match"
@@ -42,6 +42,6 @@ def _outdoes(one: Mention, other: Mention) -> bool:
     return one.strength > other.strength and set(one.spans) >= set(other.spans)
 
 
-def _describe(reply: Reply, mention: Mention) -> str:
+def _describe(reply: SearchText, mention: Mention) -> str:
     words = ", ".join(dict.fromkeys(map(reply.quote, mention.spans)))
     return f'{mention.side}: "{words}" matches "{mention.fact}" ({mention.strength:.1f})'

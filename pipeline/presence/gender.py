@@ -4,7 +4,7 @@ import re
 
 from ..records import Language
 from .person import Side, person_at
-from .reply import Reply
+from .search_text import SearchText
 
 _NOUNS = {
     ("en", "male"): "man guy boy male gentleman lad fellow",
@@ -41,7 +41,7 @@ def gender_words(gender: str, language: Language) -> list[str]:
     return _listed(gender, language, _NOUNS, _FORMS_OF_ADDRESS, _NAMES_FOR_ONESELF)
 
 
-def described_side(reply: Reply, position: int, gender: str) -> Side | None:
+def described_side(reply: SearchText, position: int, gender: str) -> Side | None:
     """The speaker whom the word at a position gives that gender, if any."""
     word = reply.words[position].text
     # A stem or a part is not enough: "women" and "男生宿舍" describe nobody here.

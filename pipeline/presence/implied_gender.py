@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from ..records import Language
 from .person import Side
-from .reply import Reply
+from .search_text import SearchText
 
 _OTHER_SEX = {
     "male": re.compile("(?P<partner>女(?:朋友|盆友|友|票|神)|老婆(?!婆)|媳妇)|女[人生孩的]|仙女"),
@@ -21,7 +21,7 @@ def other_sex_words(gender: str, language: Language) -> re.Pattern[str] | None:
     return _OTHER_SEX.get(gender) if language == "zh" else None
 
 
-def implying_spans(reply: Reply, gender: str, side: Side) -> Iterator[range]:
+def implying_spans(reply: SearchText, gender: str, side: Side) -> Iterator[range]:
     """The words that suggest that the speaker on that side has the gender."""
     if pattern := other_sex_words(gender, reply.language):
         for found in pattern.finditer(reply.normalised):

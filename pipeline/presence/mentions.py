@@ -13,7 +13,7 @@ from .gender import described_side, gender_words
 from .implied_gender import implying_spans, other_sex_words
 from .person import Side
 from .rarity import Rarity, content_stems
-from .reply import Reply, search_key
+from .search_text import SearchText, search_key
 from .settings import LabelSettings
 
 # Strengths share one scale, on which a sentence that just reaches the threshold has 1.
@@ -51,7 +51,7 @@ class MentionFinder:
         self._phrase_key = cached(self._build_phrase_key)
         self._sentence_weights = cached(self._build_sentence_weights)
 
-    def find(self, reply: Reply, profile: Profile, side: Side) -> Iterator[Mention]:
+    def find(self, reply: SearchText, profile: Profile, side: Side) -> Iterator[Mention]:
         """Few replies hold any of a profile's keys, so that test comes before all other work."""
         key = reply.key
         if places := [place for place in self._place_keys(profile.area) if place in key]:
@@ -68,7 +68,7 @@ class MentionFinder:
                 yield from self._match_sentence(reply, sentence, weights, side)
 
     def _match_area(
-        self, reply: Reply, area: str, keys: list[str], side: Side
+        self, reply: SearchText, area: str, keys: list[str], side: Side
     ) -> Iterator[Mention]:
         found: dict[range, float] = {}
         for key in keys:
@@ -79,7 +79,7 @@ class MentionFinder:
         if found:
             yield Mention(side, f"area: {area}", sum(found.values()), tuple(found))
 
-    def _match_gender(self, reply: Reply, gender: str, side: Side) -> Iterator[Mention]:
+    def _match_gender(self, reply: SearchText, gender: str, side: Side) -> Iterator[Mention]:
         keys = [key for key in self._gender_keys(gender) if key in reply.key]
         found = dict.fromkeys(span for key in keys for span in reply.find(key))
         if spans := [span for span in found if described_side(reply, span.start, gender) == side]:
@@ -88,7 +88,7 @@ class MentionFinder:
             yield Mention(side, f"gender: {gender}", _IMPLIED_GENDER, tuple(spans))
 
     def _match_sentence(
-        self, reply: Reply, sentence: str, weights: dict[str, float], side: Side
+        self, reply: SearchText, sentence: str, weights: dict[str, float], side: Side
     ) -> Iterator[Mention]:
         shared: dict[str, range] = {}
         for position, stem in enumerate(reply.stems):

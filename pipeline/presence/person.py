@@ -3,7 +3,7 @@
 import re
 from typing import Literal, NamedTuple
 
-from .reply import Reply
+from .search_text import SearchText
 
 Side = Literal["robot", "user"]
 
@@ -20,7 +20,7 @@ class Person(NamedTuple):
     pronoun: str
 
 
-def person_at(reply: Reply, position: int) -> Person | None:
+def person_at(reply: SearchText, position: int) -> Person | None:
     """By the sentence's nearest pronoun before the word, or else its nearest after."""
     sentence = reply.sentence_around(position)
     for index in (*range(position, sentence.start - 1, -1), *range(position + 1, sentence.stop)):
@@ -29,7 +29,7 @@ def person_at(reply: Reply, position: int) -> Person | None:
     return None
 
 
-def is_question(reply: Reply, position: int) -> bool:
+def is_question(reply: SearchText, position: int) -> bool:
     last = reply.sentence_around(position)[-1]
     marks = reply.marks_after(last)
     return "?" in marks or "？" in marks or reply.words[last].text in _QUESTION_PARTICLES

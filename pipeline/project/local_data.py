@@ -10,9 +10,9 @@ from ..corpus.settings import SIDES, FilterSettings
 from ..corpus.survey import survey
 from ..errors import InputError
 from ..generator.settings import Architecture
-from .origins import LOCAL, SourceSettings
 from .params import setting
 from .roles import ROLES
+from .source_settings import LOCAL, SourceSettings
 from .stage import WORK
 
 OWN_PRESETS = {"en": "own", "zh": "own-zh"}
@@ -67,7 +67,7 @@ def fit_to_own_data(params: Any, data: Path, fresh: Any) -> list[str]:
         classifiers, sets = params["classifiers"], params["sets"]
         classifiers["persona"] = classifiers["persona"] or fresh["classifiers"]["persona"]
         sets["biased"] = sets["biased"] or fresh["sets"]["biased"]
-        params["run"]["systems"] = fresh["run"]["systems"]
+        params["run"]["systems"] = [n for n in fresh["run"]["systems"] if n in params["systems"]]
     files = own_files(data)
     params["sources"]["files"] = {role: {"path": path.name} for role, path in files.items()}
     settings = replace(setting(params, "filter", FilterSettings), max_train_dialogues=_SURVEYED)

@@ -7,6 +7,7 @@ from typing import Any
 from ..errors import InputError
 from ..modeling.digest import folder_digest
 from ..modeling.settings import SCRATCH
+from .systems import CLASSIFIERS
 
 
 def pin_backbones(params: Any) -> None:
@@ -17,7 +18,7 @@ def pin_backbones(params: Any) -> None:
 
 def _backbones(params: Any) -> Iterator[Any]:
     yield params["generator"]["backbone"]
-    for name in ("persona", "relevance", "judge"):
+    for name in CLASSIFIERS:
         if classifier := params["classifiers"][name]:
             yield classifier["backbone"]
 

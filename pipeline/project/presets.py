@@ -11,15 +11,15 @@ from ruamel.yaml import YAML
 from ..errors import InputError
 from ..files import written_whole
 from .local_data import OWN_PRESETS, fit_to_own_data, link_files, own_preset
-from .origins import SourceSettings
 from .params import PARAMS, read_yaml, setting, suggestion
 from .pins import pin_backbones
 from .published import published_params, switch_lock
 from .schema import check_params
+from .source_settings import SourceSettings
 from .stage import WORK
 
 _FOLDER = Path(__file__).parent / "presets"
-_DEFAULT = "demo"  # holds every setting; the others hold their differences
+_DEFAULT = "demo"  # holds every section; the others hold their differences
 PREVIOUS_PARAMS = WORK / "previous-params.yaml"
 
 

@@ -10,22 +10,12 @@ from typing import Any
 from ruamel.yaml import YAML
 
 from ..errors import InputError
-from .guard import remove
+from .leftovers import generators_of
 from .params import PARAMS, read_yaml
 from .stage import WORK
-from .systems import HUMAN
 
 LOCK = Path("dvc.lock")
 METRICS = Path("metrics")
-
-# Folders with an entry for each trained generator, named as its stages are.
-_PER_GENERATOR = (
-    "data/{}/replies",
-    "data/{}/measured",
-    "data/{}/scored",
-    "data/{}/provenance",
-    "metrics/{}/curves/generators",
-)
 
 
 def published_params(preset: str) -> Any:
@@ -46,25 +36,10 @@ def switch_lock(leaving: str, preset: str, published: bool) -> None:
             return
 
 
-def _generators(params: Any) -> set[str]:
-    return {
-        f"{name}-{seed}" for name in params["run"]["systems"] for seed in params["run"]["seeds"]
-    }
-
-
-def drop_other_generators(params: Any) -> None:
-    """Outputs of systems that no longer run would enter the hash of the folders that hold them."""
-    wanted = _generators(params) | {HUMAN, "persona", "relevance", "judge"}
-    for folder in _PER_GENERATOR:
-        for path in Path(folder.format(params["preset"])).glob("*"):
-            if path.stem not in wanted:
-                remove(path)  # DVC's cache still has it
-
-
 def publish() -> None:
     """Prune the lock, which DVC never does, and copy it and the params beside the metrics."""
     params, lock = read_yaml(PARAMS), read_yaml(LOCK, keep_comments=True)
-    wanted = {"", *_generators(params), *params["run"]["systems"]}
+    wanted = {"", *generators_of(params), *params["run"]["systems"]}
     if stale := [name for name in lock["stages"] if name.partition("@")[2] not in wanted]:
         for name in stale:
             del lock["stages"][name]

@@ -15,8 +15,8 @@ from ..lexicon.settings import ConceptNetSettings, Word2VecSettings
 from ..modeling.settings import ComputeSettings
 from ..presence.settings import LabelSettings
 from ..records import Language
-from .origins import SourceSettings
 from .params import PARAMS, refuse_unknown, setting, suggestion
+from .source_settings import SourceSettings
 from .systems import RunSettings, System, require_name
 
 

@@ -8,7 +8,8 @@ from typing import Any, Literal
 from ..records import Presence
 
 HUMAN = "human"
-WHOLE_SCORES = "whole.parquet"  # beside a generator's candidates
+CLASSIFIERS = ("persona", "relevance", "judge")
+WHOLE_LIKELIHOODS = "whole.parquet"  # beside a generator's candidates
 NegativeSource = Literal["none", "word2vec", "conceptnet"]
 
 
@@ -53,10 +54,14 @@ class Variant:
 class System:
     model: dict[str, Any]  # an `Architecture`, which only training needs to know
     negatives: NegativeSource
-    cmim: bool
+    cmim: bool  # whether to rerank: by eq. 32, or by `weights`
     variants: dict[str, Variant] = field(default_factory=dict)
     # Of the signals that pick a reply, in place of eq. 32; "dev" is fitted on the tuning set.
     weights: dict[str, float | Literal["dev"]] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        if self.weights and not self.cmim:
+            raise ValueError("weights need cmim: true, which gives candidates their signals")
 
     def reranks(self, row: Variant) -> bool:
         return self.cmim if row.cmim is None else row.cmim
@@ -65,6 +70,11 @@ class System:
 def running_rows(name: str, variants: dict[str, Variant]) -> dict[str, Variant]:
     """A system's own row, and those of its variants that are switched on."""
     return {name: Variant(run=True)} | {key: row for key, row in variants.items() if row.run}
+
+
+def generator_name(system: str, seed: int) -> str:
+    """As DVC names the stages of a matrix."""
+    return f"{system}-{seed}"
 
 
 def candidates_name(row: Variant) -> str:
@@ -93,7 +103,7 @@ def rows_of_run(setting: Callable[[str, Any], Any]) -> list[Row]:
         Row(
             name,
             seed,
-            f"{owner}-{seed}",
+            generator_name(owner, seed),
             system.negatives,
             candidates_name(variant),
             variant.replies,

@@ -1,6 +1,5 @@
 """The results as tables, laid out once for the terminal and for Markdown."""
 
-import re
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
@@ -10,6 +9,7 @@ from rich.table import Table
 
 from ..errors import printable
 from ..evaluation.differences import FALSE_ALARM_RATE
+from ..markup import escaped
 from .criteria import CRITERIA
 
 _TITLES = {1: "Paper 1's table V", 2: "Paper 2's human columns"}
@@ -33,9 +33,6 @@ def print_results(results: Mapping[str, Any]) -> None:
 
 
 def as_markdown(results: Mapping[str, Any]) -> str:
-    def escaped(text: str) -> str:
-        return re.sub(r"[\\`*\[\]<>|&]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", printable(text))
-
     lines = [f"# {escaped(_heading(results))}"]
     for title, (header, *rows) in _sections(results):
         lines += ["", f"## {escaped(title)}", ""]

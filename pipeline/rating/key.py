@@ -5,7 +5,7 @@ from pathlib import Path
 
 import msgspec
 
-from ..errors import InputError
+from ..errors import InputError, require_format
 from .criteria import CRITERIA
 
 _FORMAT_VERSION = 1
@@ -48,10 +48,7 @@ def write_key(path: Path, key: Key) -> None:
 def read_key(path: Path) -> Key:
     try:
         content = msgspec.json.decode(path.read_text("utf-8-sig"), type=dict)
-        if (version := content.get("version")) != _FORMAT_VERSION:
-            raise InputError(
-                f"{path}: key format {version}, but this release reads format {_FORMAT_VERSION}"
-            )
+        require_format(f"{path}: a key", content.get("version"), _FORMAT_VERSION)
         return msgspec.convert(content, Key)
     except FileNotFoundError:
         raise InputError(f"no {path}; give the folder that `bipersona rate export` wrote") from None

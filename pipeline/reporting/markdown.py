@@ -1,41 +1,33 @@
 """The report as Markdown. It is committed, so it holds no corpus text."""
 
-import re
 from collections.abc import Iterable, Iterator
 from typing import assert_never
 
-from ..errors import printable
+from ..markup import escaped
 from .blocks import Block, Cell, Charts, Context, Explorer, Paragraph, Report, Table, Tiles
 from .dag import Dag
 
-# An underscore inside a word is plain. The last two would start a link on GitHub.
-_MARKUP = re.compile(r"[\\`*\[\]<>|&~$@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.")
-
 
 def render_markdown(report: Report) -> str:
-    parts = [f"# {_plain(report.title)}", *_blocks(report.opening)]
+    parts = [f"# {escaped(report.title)}", *_blocks(report.opening)]
     for section in report.sections:
-        parts += [f"## {_plain(section.title)}", *_blocks(section.blocks)]
+        parts += [f"## {escaped(section.title)}", *_blocks(section.blocks)]
     return "\n\n".join(parts) + "\n"
-
-
-def _plain(text: str) -> str:
-    return _MARKUP.sub(r"\\\g<0>", " ".join(printable(text).split()))
 
 
 def _blocks(blocks: Iterable[Block]) -> Iterator[str]:
     for block in blocks:
         match block:
             case Paragraph():
-                yield ("> " if block.is_warning else "") + _plain(block.text)
+                yield ("> " if block.is_warning else "") + escaped(block.text)
             case Tiles():
-                yield " · ".join(f"**{value}** {_plain(noun)}" for value, noun in block.figures)
+                yield " · ".join(f"**{value}** {escaped(noun)}" for value, noun in block.figures)
             case Table():
                 yield from _table(block)
             case Dag():
                 yield _mermaid(block)
             case Context():
-                yield f"Context {_plain(block.exchange.id)}. Its text is in report.html only."
+                yield f"Context {escaped(block.exchange.id)}. Its text is in report.html only."
                 yield from _table(block.replies)
             case Explorer():
                 yield "They hold corpus text, so they are in report.html only."
@@ -52,14 +44,14 @@ def _table(table: Table) -> Iterator[str]:
         *(map(_cell, row) for row in table.cells),
     ]
     if table.title:
-        yield f"### {_plain(table.title)}"
+        yield f"### {escaped(table.title)}"
     if table.note:
-        yield _plain(table.note)
+        yield escaped(table.note)
     yield "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
 def _cell(cell: Cell) -> str:
-    return _plain(f"{cell.text} ({'; '.join(cell.notes)})" if cell.notes else cell.text)
+    return escaped(f"{cell.text} ({'; '.join(cell.notes)})" if cell.notes else cell.text)
 
 
 def _mermaid(dag: Dag) -> str:

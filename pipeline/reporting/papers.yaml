@@ -1,6 +1,5 @@
 # The papers' own results, as they print them. They are quoted for context and never computed with.
 # A column's `scale` is the factor from our stored value to the unit that the paper prints.
-format: 1
 
 papers:
   - name: Paper 1

@@ -8,7 +8,7 @@ from ..records import Exchange, Generation, Language
 
 
 @dataclass(frozen=True)
-class Answer:
+class ShownReply:
     """What one system, with the first seed, made of one exchange."""
 
     generation: Generation
@@ -29,7 +29,7 @@ class FinishedRun:
     curves: Mapping[str, Sequence[Sequence[Mapping[str, str]]]]  # a model's CSV rows, by seed
     sets: Mapping[str, Sequence[Exchange]]
     shown: Sequence[Exchange]  # `contexts.choose_contexts`; the first is the case study
-    answers: Mapping[str, Mapping[str, Answer]]  # by system, then by the id of a shown exchange
+    answers: Mapping[str, Mapping[str, ShownReply]]  # by system, then by the id of a shown exchange
 
     @property
     def references(self) -> list[str]:

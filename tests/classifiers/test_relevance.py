@@ -55,7 +55,7 @@ def test_scores_equal_a_plain_loop_over_texts_that_transformers_encodes(model_ty
     expected = []
     for reply in map(states, REPLIES):
         tables = [torch.stack([measures(reply, states(text)) for text in part]) for part in parts]
-        pooled = torch.stack([torch.stack([t.amax(0), t.mean(0)]) for t in tables], 1)
+        pooled = torch.stack([torch.stack([t.amax(0).relu(), t.mean(0)]) for t in tables], 1)
         terms = 100 * added["weights"] * pooled
         offsets = 100 * added["biases"] + 30 * F.normalize(reply.mean(0), dim=0) @ added["prior"]
         expected.append(torch.stack([terms[0, :, :-1].sum(), terms[1].sum()]) + offsets)

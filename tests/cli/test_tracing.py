@@ -171,5 +171,5 @@ def test_a_row_is_found_in_any_row_group():
     pq.write_table(table, path, row_group_size=7)
     assert [find_row(path, "id", id_) for id_ in table["id"].to_pylist()] == table.to_pylist()
     pq.write_table(table.replace_schema_metadata(), path)
-    with pytest.raises(InputError, match="table format 0"):
+    with pytest.raises(InputError, match="a table of format 0"):
         find_row(path, "id", "a")

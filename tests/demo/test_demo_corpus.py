@@ -11,7 +11,7 @@ from statistics import mean
 
 import pytest
 
-from pipeline.demo.city_check import names_city, needs_user_city
+from benchmarks.city_check import names_city, needs_user_city
 from pipeline.demo.files import write_demo
 from pipeline.demo.settings import DemoSettings
 from pipeline.demo.wording import read_wording

@@ -13,7 +13,9 @@ from pipeline.decoding.decoder import Decoder
 from pipeline.decoding.likelihoods import likelihoods, with_stranger
 from pipeline.decoding.settings import DecodingSettings
 from pipeline.generator.folder import load_generator, save_generator
+from pipeline.generator.pointer import Pointer, Sources
 from pipeline.generator.token_loss import logits
+from pipeline.modeling.codec import Codec
 from pipeline.records import PRESENCES, Profile
 from tests import models
 from tests.models import BAKER, CPU, DIALOGUES, POET, SKATER, encoded, log_probs
@@ -115,10 +117,12 @@ def test_a_gold_replys_probability_sums_over_presence_whatever_its_label():
         assert generation.gold_length == len(example.turns[turn])
 
 
-@pytest.mark.parametrize("model_type", ["gpt2", "llama"])
+@pytest.mark.parametrize("model_type", ["gpt2", "llama", "bert"])
 def test_each_group_writes_under_its_presence_as_teacher_forcing_scores_it(model_type):
     model = models.generator("bipersona", model_type)
-    model.pointer.turns.random_(-1, 2)[model.inputs.boundary] = -1  # so that random replies turn
+    model.pointer.addressee.random_(-1, 2)[
+        model.inputs.boundary
+    ] = -1  # so that random replies turn
     found = Decoder(deepcopy(model), SEARCH, CPU).search(EXCHANGES)
     for exchange, own, _, _, weights, groups in list(zip(EXCHANGES, *found, strict=True))[::3]:
         order = sorted(range(3), key=lambda presence: -weights[presence])
@@ -135,6 +139,26 @@ def test_each_group_writes_under_its_presence_as_teacher_forcing_scores_it(model
             assert log_prob == approx(
                 (scores[range(len(tokens)), tokens].sum() + prior).item(), abs=3e-4
             )
+
+
+@pytest.mark.parametrize(
+    ("text", "is_to_user"),
+    [
+        ("how is your", True),
+        ("thank you , my", False),
+        ("and you ? old", False),
+        ("you? old", False),
+    ],
+)
+def test_a_reply_is_to_the_user_from_a_you_to_its_sentences_end(text, is_to_user):
+    codec = Codec.learn(["how is your thank you , my and ? old"] * 9, 400)
+    pointer, ids = (
+        Pointer(8, codec),
+        torch.tensor([codec.turn_boundary(), *codec.encode([text])[0]]),
+    )
+    owners = torch.zeros_like(ids)
+    written = pointer.read(ids, owners, Sources(owners[:, None], owners))
+    assert written.is_to_user[-1] == is_to_user
 
 
 def test_forcing_gives_every_group_that_presence():

@@ -15,7 +15,7 @@ NEED_TORCH = {*TRAINING, "classifier_tests", "candidates", "measure", "measure_h
 
 # A package imports only from the layers above its own.
 LAYERS = [
-    {"errors", "records", "checks", "sampling", "figures", "files"},
+    {"errors", "records", "checks", "sampling", "figures", "files", "markup"},
     {"tables", "responder_folder"},
     {"sets", "corpus", "lexicon", "demo", "modeling"},
     {"presence", "training", "evaluation"},

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
-from typing import TypeVar
 
 import msgspec
 
 from ...errors import InputError
+from ...sampling import chunks
 from ..blocks import HAS_NUL, PARSE_ERRORS, Block, parse_first_line, read_blocks
 from . import (
     documents,
@@ -29,7 +29,6 @@ from .cells import container_of, read_parquet_rows
 from .entry import Entry, Parse, Record, parse_each
 from .sheets import open_sheet
 
-Item = TypeVar("Item")
 Batch = Callable[[], Iterable[Record]]  # cheap to send to another process, which does the parsing
 
 _BATCH_RECORDS = 2048
@@ -87,7 +86,9 @@ def open_corpus(
     else:
         profiles = table.read_profiles(profile_table, columns) if profile_table else {}
         records = table.read(sheet, profiles, limit)
-    return Corpus(path, sheet.layout.name, (batch.copy for batch in _batched(records)))
+    return Corpus(
+        path, sheet.layout.name, (batch.copy for batch in chunks(records, _BATCH_RECORDS))
+    )
 
 
 def read_entries(path: Path) -> Iterator[Entry]:
@@ -120,7 +121,7 @@ def _open_json(path: Path, unit: str, numbered: Iterator[tuple[int, bytes]]) -> 
     if not (found := _json_format(content for _, content in head)):
         return None
     name, parse = found
-    batches = _batched(chain(head, numbered))
+    batches = chunks(chain(head, numbered), _BATCH_RECORDS)
     return Corpus(path, name, (partial(parse_each, f"{path}, {unit}", b, parse) for b in batches))
 
 
@@ -163,8 +164,3 @@ def _refuse_json(line: str) -> None:
 
 def _parse_block(parse: Parse, block: Block) -> Iterator[Record]:
     return parse_each(f"{block.path}, line", block.lines(), parse)
-
-
-def _batched(items: Iterator[Item]) -> Iterator[list[Item]]:
-    while batch := list(islice(items, _BATCH_RECORDS)):
-        yield batch

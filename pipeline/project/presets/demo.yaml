@@ -1,4 +1,4 @@
-# Every setting of the pipeline; docs/settings.md explains them.
+# The settings of the pipeline; docs/settings.md explains them, and lists the optional ones.
 # `bipersona use PRESET` writes this file anew.
 preset: demo  # names the folders under data/, models/ and metrics/
 language: en
@@ -171,7 +171,7 @@ decoding:
   no_repeat_ngram: 0
   batch_size: 32
 
-selection:  # a number, or dev for the best of the choices by F1 on dev
+selection:  # for systems without weights: a number, or dev for the best of the choices by F1 on dev
   cmim_weight: dev
   cmim_weight_choices: [-10.0, -3.0, -1.0, -0.3, -0.1, 0.0, 0.1, 0.3]
   length_penalty: dev

@@ -20,7 +20,7 @@ from ..run import FinishedRun
 
 _USES = {
     "persona": "Whose profile a reply mentions; gives bpacc",
-    "relevance": "Whether a reply fits its context; reranks for CMIM",
+    "relevance": "Whether a reply fits its context; reranks candidates",
     "judge": "Whether a reply follows from a fact or contradicts it",
 }
 

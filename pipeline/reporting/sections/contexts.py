@@ -18,7 +18,7 @@ from ..blocks import (
     number_columns,
     text_columns,
 )
-from ..run import Answer, FinishedRun
+from ..run import FinishedRun, ShownReply
 
 # These keep the page to a few megabytes.
 MOST_CONTEXTS, MOST_REPLIES, MOST_CANDIDATES = 200, 2000, 20
@@ -38,7 +38,7 @@ def case_study(run: FinishedRun) -> Section:
         f"Every system's reply to one context, at training seed {run.seeds[0]}. The context is "
         f"drawn by lot, preferring one whose human reply mentions the user, and never by what the "
         f"systems said. Alpha, beta and gamma weigh the user's profile, the robot's and the "
-        f"context."
+        f"context. For a branched generator they are the chances of user, robot and none."
     )
     return Section("Case study", [Paragraph(text), _context(run, run.shown[0])])
 
@@ -55,7 +55,7 @@ def explorer(run: FinishedRun) -> Section:
     return Section("Contexts and candidates", [Paragraph(text), Explorer(contexts, candidates)])
 
 
-def _answers(run: FinishedRun, exchange: Exchange) -> dict[str, Answer]:
+def _answers(run: FinishedRun, exchange: Exchange) -> dict[str, ShownReply]:
     """A forced variant may have none."""
     return {s: own for s in run.systems if (own := run.answers[s].get(exchange.id))}
 
@@ -70,7 +70,7 @@ def _context(run: FinishedRun, exchange: Exchange) -> Context:
     return Context(exchange, sets, Table("", columns, rows))
 
 
-def _reply(answer: Answer) -> list[str]:
+def _reply(answer: ShownReply) -> list[str]:
     scores = answer.scores
     verdict = next((v for v in ("entailed", "contradicted") if scores.get(v)), "neutral")
     weights = [number(weight, ".2f") for weight in answer.generation.presence_weights]

@@ -29,14 +29,19 @@ def _table(run: FinishedRun, paper: Paper, table: PaperTable) -> Table:
     for column in paper.columns:
         name = column.name if column.scale == 1 else f"{column.name} ×{column.scale:,}"
         columns += [Column(name, ["ours"]), Column(name, ["paper"], is_quoted=True)]
-    systems = [system for system in table.rows if system in run.systems]
+    systems = [system for system in table.rows if system in run.systems_on_all_of(table.set)]
     rows = []
     for system in systems + (run.references if paper.shows_references else []):
         their_name, figures = table.rows.get(system, ("", [None] * len(paper.columns)))
         row: list[Cell | str] = [Cell(system, [their_name] if their_name else [])]
         for column, theirs in zip(paper.columns, figures, strict=True):
-            ours = run.summary[system].get(table.set, {}).get(column.metric)
+            ours = run.summary[system][table.set].get(column.metric)
             row += [number(v, f".{column.digits}f") for v in (ours and ours * column.scale, theirs)]
         rows.append(row)
     missing = ", ".join(system for system in table.rows if system not in systems)
-    return Table(f"{paper.name}, {table.title}", columns, rows, missing and f"Not run: {missing}.")
+    return Table(
+        f"{paper.name}, {table.title}",
+        columns,
+        rows,
+        missing and f"Not run on all of this set: {missing}.",
+    )

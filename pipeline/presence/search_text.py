@@ -20,7 +20,7 @@ def search_key(text: str, language: Language) -> str:
     return f" {' '.join([stem(word, language) for word in split_words(text, language)])} "
 
 
-class Reply:
+class SearchText:
     def __init__(self, text: str, language: Language) -> None:
         self.text = text
         self.language = language

@@ -2,7 +2,7 @@
 
 import re
 
-from ..records import Exchange, Profile
+from pipeline.records import Exchange, Profile
 
 
 def names_city(text: str, profile: Profile) -> bool:
