@@ -8,14 +8,15 @@ stages:
     deps: [
       stages/check.py, pipeline/classifiers/settings.py, pipeline/corpus/download.py,
       pipeline/corpus/settings.py, pipeline/corpus/sources.py, pipeline/decoding/settings.py,
-      pipeline/demo/settings.py, pipeline/evaluation/settings.py, pipeline/generator/fit_checks.py,
-      pipeline/generator/settings.py, pipeline/lexicon/settings.py, pipeline/modeling/codec.py,
-      pipeline/modeling/digest.py, pipeline/modeling/origins.py, pipeline/modeling/scratch.py,
-      pipeline/modeling/settings.py, pipeline/presence/settings.py, pipeline/project/guard.py,
-      pipeline/project/leftovers.py, pipeline/project/params.py, pipeline/project/roles.py,
-      pipeline/project/schema.py, pipeline/project/source_settings.py, pipeline/project/stage.py,
-      pipeline/project/systems.py, pipeline/training/settings.py, pipeline/checks.py,
-      pipeline/errors.py, pipeline/files.py, pipeline/records.py]
+      pipeline/demo/settings.py, pipeline/evaluation/selection.py, pipeline/evaluation/settings.py,
+      pipeline/generator/fit_checks.py, pipeline/generator/settings.py,
+      pipeline/lexicon/settings.py, pipeline/modeling/codec.py, pipeline/modeling/digest.py,
+      pipeline/modeling/origins.py, pipeline/modeling/scratch.py, pipeline/modeling/settings.py,
+      pipeline/presence/settings.py, pipeline/project/guard.py, pipeline/project/leftovers.py,
+      pipeline/project/params.py, pipeline/project/roles.py, pipeline/project/schema.py,
+      pipeline/project/source_settings.py, pipeline/project/stage.py, pipeline/project/systems.py,
+      pipeline/training/settings.py, pipeline/checks.py, pipeline/errors.py, pipeline/files.py,
+      pipeline/records.py]
 
   fetch:
     desc: Bring in the demo's files, the official ones or your own
@@ -55,10 +56,10 @@ stages:
     deps: [
       "data/${preset}/filtered",
       stages/label.py, pipeline/presence, pipeline/corpus/settings.py, pipeline/corpus/splits.py,
-      pipeline/lexicon/chinese.py, pipeline/lexicon/function_words.py, pipeline/lexicon/stems.py,
-      pipeline/lexicon/words.py, pipeline/project/params.py, pipeline/project/stage.py,
-      pipeline/checks.py, pipeline/errors.py, pipeline/files.py, pipeline/records.py,
-      pipeline/sampling.py, pipeline/tables.py]
+      pipeline/lexicon/chinese.py, pipeline/lexicon/function_words.py, pipeline/lexicon/pronouns.py,
+      pipeline/lexicon/stems.py, pipeline/lexicon/words.py, pipeline/project/params.py,
+      pipeline/project/stage.py, pipeline/checks.py, pipeline/errors.py, pipeline/files.py,
+      pipeline/records.py, pipeline/sampling.py, pipeline/tables.py]
     outs:
       - data/${preset}/labelled
 
@@ -288,7 +289,9 @@ stages:
       pipeline/classifiers/inputs.py, pipeline/classifiers/matcher.py,
       pipeline/classifiers/matcher_inputs.py, pipeline/classifiers/model.py,
       pipeline/classifiers/scoring.py, pipeline/classifiers/settings.py,
-      pipeline/evaluation/overlap.py, pipeline/evaluation/signals.py, pipeline/project/params.py,
+      pipeline/evaluation/claims.py, pipeline/evaluation/overlap.py, pipeline/evaluation/signals.py,
+      pipeline/lexicon/chinese.py, pipeline/lexicon/function_words.py, pipeline/lexicon/pronouns.py,
+      pipeline/lexicon/stems.py, pipeline/lexicon/words.py, pipeline/project/params.py,
       pipeline/project/stage.py, pipeline/project/systems.py, pipeline/training/settings.py,
       pipeline/checks.py, pipeline/errors.py, pipeline/files.py, pipeline/records.py,
       pipeline/sampling.py, pipeline/sets.py, pipeline/tables.py]
@@ -372,11 +375,11 @@ stages:
       pipeline/evaluation/overlap.py, pipeline/evaluation/scores.py,
       pipeline/evaluation/settings.py, pipeline/evaluation/summary.py,
       pipeline/evaluation/verdicts.py, pipeline/lexicon/chinese.py,
-      pipeline/lexicon/function_words.py, pipeline/lexicon/stems.py, pipeline/lexicon/words.py,
-      pipeline/project/params.py, pipeline/project/provenance.py, pipeline/project/stage.py,
-      pipeline/project/systems.py, pipeline/checks.py, pipeline/errors.py, pipeline/figures.py,
-      pipeline/files.py, pipeline/records.py, pipeline/sampling.py, pipeline/sets.py,
-      pipeline/tables.py]
+      pipeline/lexicon/function_words.py, pipeline/lexicon/pronouns.py, pipeline/lexicon/stems.py,
+      pipeline/lexicon/words.py, pipeline/project/params.py, pipeline/project/provenance.py,
+      pipeline/project/stage.py, pipeline/project/systems.py, pipeline/checks.py,
+      pipeline/errors.py, pipeline/figures.py, pipeline/files.py, pipeline/records.py,
+      pipeline/sampling.py, pipeline/sets.py, pipeline/tables.py]
     outs:
       - models/${preset}/calibration.json
       - metrics/${preset}/scores: {cache: false}

@@ -53,11 +53,12 @@ def _matched(
 ) -> Iterator[tuple[float, dict[str, float]]]:
     log_odds, closeness = matcher.match(exchanges, texts, worker)
     sides = closeness[:, [USER_FACT, ROBOT_FACT]].tolist()
-    for (without, with_last), (user, robot) in zip(
-        F.logsigmoid(log_odds).tolist(), sides, strict=True
-    ):
-        signals = {"turn_relevance": with_last, "grounding": robot}
+    # CMIM proper: what the reply and the last turn tell of each other, given all the rest.
+    gains = (log_odds[:, 1] - log_odds[:, 0]).tolist()
+    relevances = F.logsigmoid(log_odds[:, 0]).tolist()
+    for relevance, gain, (user, robot) in zip(relevances, gains, sides, strict=True):
+        signals = {"responsiveness": gain, "grounding": robot}
         if force:
             leads = {"user": user - robot, "robot": robot - user, "none": -max(user, robot)}
             signals["obedience"] = leads[force]
-        yield without, signals
+        yield relevance, signals

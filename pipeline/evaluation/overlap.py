@@ -21,12 +21,18 @@ def tokens(text: str, language: Language) -> list[str]:
 
 
 def f1(reply: str, gold: str, language: Language) -> float:
-    """Unigram F1; in English without articles, as ConvAI2 scores it."""
-    said, wanted = (tokens(text, language) for text in (reply, gold))
-    if language == "en":
-        said, wanted = (_ARTICLES.sub(" ", " ".join(words)).split() for words in (said, wanted))
-    shared = _shared(said, wanted)
-    return 2 * shared / (len(said) + len(wanted)) if shared else 0.0
+    return bag_f1(f1_bag(reply, language), f1_bag(gold, language))
+
+
+def f1_bag(text: str, language: Language) -> Counter[str]:
+    """The unigrams that F1 counts; in English without articles, as ConvAI2 scores it."""
+    words = tokens(text, language)
+    return Counter(_ARTICLES.sub(" ", " ".join(words)).split() if language == "en" else words)
+
+
+def bag_f1(said: Counter[str], wanted: Counter[str]) -> float:
+    shared = sum(min(said[word], wanted[word]) for word in said.keys() & wanted.keys())
+    return 2 * shared / (said.total() + wanted.total()) if shared else 0.0
 
 
 class BleuCounts(NamedTuple):

@@ -8,6 +8,12 @@ from typing import Any
 from ..records import Candidate
 
 PAPER_WEIGHT = 0.3
+FORCED_SIGNAL = "obedience"  # the tuning set is unforced, so this one cannot be fitted
+SIGNALS = (
+    *("likelihood", "relevance", "responsiveness", "grounding", FORCED_SIGNAL),
+    *("agreement", "history_overlap", "repetition"),
+    *("inventions", "borrowings", "reversals"),
+)
 # Without a floor, a weight above 0 would reward the least relevant candidate without limit.
 _MIN_LOG_RELEVANCE = math.log(1e-4)
 

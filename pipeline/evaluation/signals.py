@@ -6,7 +6,8 @@ from itertools import pairwise
 from statistics import fmean
 
 from ..records import Exchange, Generation, Language
-from .overlap import f1, tokens
+from .claims import ClaimChecker
+from .overlap import bag_f1, f1_bag, tokens
 
 
 def add_word_signals(
@@ -16,15 +17,21 @@ def add_word_signals(
 
 
 def _with_signals(exchange: Exchange, generation: Generation, language: Language) -> Generation:
-    texts = [candidate.text for candidate in generation.candidates]
-    said = {pair for turn in exchange.history for pair in pairwise(tokens(turn.text, language))}
+    history = [turn.text for turn in exchange.history]
+    # Each is a sample of the wording that the true reply is likely to have.
+    references = {
+        "agreement": [candidate.text for candidate in generation.candidates],
+        "history_overlap": history,
+    }
+    bags = {name: [f1_bag(text, language) for text in own] for name, own in references.items()}
+    said = {pair for text in history for pair in pairwise(tokens(text, language))}
+    checker = ClaimChecker(exchange.robot, exchange.user, language)
 
     def signals(text: str) -> dict[str, float]:
-        pairs = list(pairwise(tokens(text, language)))
-        return {
-            "agreement": fmean(f1(text, other, language) for other in texts),
-            "repetition": 1 - len(set(pairs) - said) / len(pairs) if pairs else 0.0,
-        }
+        bag, pairs = f1_bag(text, language), list(pairwise(tokens(text, language)))
+        overlaps = {name: fmean(bag_f1(bag, b) for b in own) for name, own in bags.items()}
+        repetition = 1 - len(set(pairs) - said) / len(pairs) if pairs else 0.0
+        return overlaps | {"repetition": repetition} | checker.signals(text)
 
     candidates = (replace(c, signals=c.signals | signals(c.text)) for c in generation.candidates)
     return replace(generation, candidates=tuple(candidates))

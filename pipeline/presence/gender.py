@@ -2,8 +2,9 @@
 
 import re
 
+from ..lexicon.pronouns import Side
 from ..records import Language
-from .person import Side, person_at
+from .person import person_at
 from .search_text import SearchText
 
 _NOUNS = {

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from ..lexicon.pronouns import Side
 from ..records import Language
-from .person import Side
 from .search_text import SearchText
 
 _OTHER_SEX = {

@@ -7,11 +7,11 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ..lexicon.function_words import FUNCTION_WORDS
+from ..lexicon.pronouns import Side
 from ..records import Language, Profile
 from .gazetteer import Gazetteer
 from .gender import described_side, gender_words
 from .implied_gender import implying_spans, other_sex_words
-from .person import Side
 from .rarity import Rarity, content_stems
 from .search_text import SearchText, search_key
 from .settings import LabelSettings

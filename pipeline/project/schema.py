@@ -9,6 +9,7 @@ from ..classifiers.settings import ClassifierSettings, ClassifierTests
 from ..corpus.settings import SIDES, FilterSettings
 from ..decoding.settings import DecodingSettings
 from ..errors import InputError
+from ..evaluation.selection import FORCED_SIGNAL, SIGNALS
 from ..evaluation.settings import MetricSettings, SelectionSettings, SetSettings
 from ..generator.settings import Architecture, GeneratorSettings
 from ..lexicon.settings import ConceptNetSettings, Word2VecSettings
@@ -75,6 +76,12 @@ def check_params(params: Any) -> None:
                     f"{PARAMS}: systems.{name}.variants.{variant_name}.force: "
                     f"{name} has no weight for the presence {variant.force}"
                 )
+        refuse_unknown(system.weights, SIGNALS, f"systems.{name}.weights.")
+        if system.weights.get(FORCED_SIGNAL) == "dev":
+            raise InputError(
+                f"{PARAMS}: systems.{name}.weights.{FORCED_SIGNAL} must be a number, "
+                f"since dev's replies are not forced"
+            )
         if bool(architecture.unlikelihood_weight) != (system.negatives != "none"):
             raise InputError(
                 f"{PARAMS}: systems.{name}: negatives and model.unlikelihood_weight go together"

@@ -75,7 +75,7 @@ def test_cmim_scores_without_the_last_turn_and_the_other_score_with_it():
         ]
         exchange = replace(EXCHANGE, dialogue=replace(EXCHANGE.dialogue, turns=tuple(turns)))
         first = score_candidates(model, [exchange], [generation], CPU)[0].candidates[0]
-        return first.relevance, first.signals["turn_relevance"]
+        return first.relevance, first.signals["responsiveness"]
 
     usual, last, earlier = scores(), scores(EXCHANGE.turn - 1), scores(EXCHANGE.turn - 2)
     assert last[0] == approx(usual[0], abs=1e-5) != earlier[0]

@@ -70,6 +70,15 @@ def test_imports_run_one_way():
         assert "from pipeline" not in (ROOT / file).read_text()
 
 
+@pytest.mark.parametrize("stage", ["finetune", "relevance", "candidates", "score", "select"])
+def test_nothing_that_measures_takes_part_in_making_a_reply(stage):
+    files = reachable_files(Path(f"stages/{stage}.py")) | reachable_files(
+        Path("pipeline/responder.py")
+    )
+    assert not [f for f in files if f.parent.name == "presence" or f.stem in ("judge", "persona")]
+    assert not [dep for dep in STAGES[stage]["deps"] if dep.endswith(("/judge", "/persona"))]
+
+
 def test_models_import_on_a_bare_gpu_host():
     present = {"torch", "transformers", "tokenizers", "safetensors", "numpy", "pyarrow", "tqdm"}
     present |= {

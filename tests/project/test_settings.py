@@ -33,7 +33,7 @@ def in_a_project(tmp_path, monkeypatch):
 def test_a_preset_is_valid_and_leaves_nothing_behind(name):
     use(name)
     assert read_yaml(PARAMS)["preset"] == name
-    assert "# Every setting" in PARAMS.read_text()
+    assert "# The settings of" in PARAMS.read_text()
     use("demo")
     assert read_yaml(PARAMS) == read_yaml(default_params_file())
 
@@ -61,6 +61,10 @@ def test_a_real_backbone_never_inherits_the_demos_optimiser():
         ({"preset": "../up"}, "cannot be a name"),
         ({"systems": {"mle": {"model": {"lm_weight": 1}}}}, "lm_weight needs kind: fused"),
         ({"systems": {"mle": {"negatives": "word2vec"}}}, "go together"),
+        ({"systems": {"bipersona": {"weights": {"agrement": 1}}}}, "did you mean agreement"),
+        ({"systems": {"bipersona": {"weights": {"obedience": "dev"}}}}, "must be a number"),
+        ({"systems": {"bipersona": {"cmim": False}}}, "weights need cmim"),
+        ({"systems": {"bpdg": {"variants": {"bpdg_no_cmim": {"replies": 9}}}}}, "needs force"),
         ({"filter": {"profiles": "one"}}, "bipersona needs the profiles of both"),
         ({"language": "fr"}, "language: unknown value 'fr'"),
     ],

@@ -66,7 +66,16 @@ systems:
     model: {kind: branched, profiles: both, presence_weight: 0.1}
     negatives: none
     cmim: true
-    weights: {likelihood: dev, agreement: dev, turn_relevance: dev}
+    weights:  # in points of F1; dev fits them by least squares
+      agreement: dev
+      history_overlap: dev
+      repetition: dev
+      responsiveness: 0.6
+      grounding: 5
+      inventions: -1
+      borrowings: -2
+      reversals: -10
+      obedience: 12
     variants:
       bipersona_user: {run: false, force: user}
       bipersona_robot: {run: false, force: robot}
