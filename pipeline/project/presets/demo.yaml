@@ -73,7 +73,7 @@ systems:
       responsiveness: 0.6
       grounding: 5
       inventions: -1
-      borrowings: -2
+      borrowings: -4
       reversals: -10
       obedience: 12
     variants:
