@@ -71,8 +71,8 @@ systems:
       history_overlap: dev
       repetition: dev
       responsiveness: 0.6
-      grounding: 5
-      inventions: -1
+      grounding: 2.5
+      inventions: -2
       borrowings: -4
       reversals: -10
       obedience: 12

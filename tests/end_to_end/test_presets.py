@@ -121,7 +121,7 @@ def test_personachat(tmp_path, served):
     project = small_project(tmp_path, "personachat", served, downloads, backbones)
     project.run("bipersona", "run")
     summary = project.json("metrics/personachat/summary.json")
-    assert list(summary) == ["bpdg", "mle", "mle_ul", "mle_ul_cn", "human"]
+    assert {"bipersona", "bipersona_user", "bpdg", "pwdwp", "mle_ul_cn", "human"} < set(summary)
     assert (
         project.json("metrics/personachat/card.json")["sources"]["train"]["licence"] == "CC BY 4.0"
     )
@@ -185,10 +185,10 @@ def test_personaldialog(tmp_path, served):
         path.parent.mkdir(exist_ok=True)
         path.write_text(kvpi_text(records[role]), "utf-8")
     project.set({"run": {"seeds": [0, 1]}})
-    project.run("bipersona", "run", "--systems", "s2s,transformer,bpdg_alpha")
+    project.run("bipersona", "run", "--systems", "bipersona,s2s,transformer,bpdg_alpha")
 
     summary = project.json("metrics/personaldialog/summary.json")
-    assert list(summary) == ["s2s", "transformer", "bpdg", "bpdg_alpha", "human"]
+    assert list(summary) == ["bipersona", "s2s", "transformer", "bpdg", "bpdg_alpha", "human"]
     assert summary["bpdg_alpha"]["biased"]["ppl"] != summary["bpdg"]["biased"]["ppl"]
     details = project.json("metrics/personaldialog/details.json")
     assert len(details["classifiers"]["persona"]["cross_validation"]) == 5
@@ -223,6 +223,7 @@ def test_own_table_without_profiles(tmp_path):
     summary = project.json("metrics/own/summary.json")
     assert list(summary) == ["ttransfo", "human"]
     assert {name: set(own) for name, own in summary["ttransfo"].items()} == {
-        "random": {"ppl", "f1", "bleu2", "distinct"}
+        "random": {"ppl", "f1", "bleu2", "distinct", "about_user", "about_robot"},
+        "whole": {"ppl"},
     }
     assert project.repro() == set()

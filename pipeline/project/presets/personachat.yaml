@@ -1,4 +1,4 @@
-# Paper 2 at full size on GPT-2, with BPDG beside it. It wants a GPU.
+# Paper 2 at full size on GPT-2, with bipersona and BPDG beside it. It wants a GPU.
 based_on: personachat-cpu
 preset: personachat
 
