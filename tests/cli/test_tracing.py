@@ -116,7 +116,7 @@ def test_classifiers_learnt_from_just_the_replies_that_they_stored():
     assert classifiers(f"{first}:2") == [undrawn, undrawn]
     assert classifiers(dev) == [undrawn, ("validated", [2])]
     write_json(persona, {"format": 2})
-    with pytest.raises(InputError, match=r"sampled\.json: format 2"):
+    with pytest.raises(InputError, match=r"sampled\.json: a sample of format 2"):
         traced(first)
 
 

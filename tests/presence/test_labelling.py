@@ -199,6 +199,6 @@ def test_another_table_format_is_refused_before_anything_is_written(tmp_path):
     files = {split: tmp_path / f"{split}.parquet" for split in ("train", "test")}
     write_records(files["train"], DIALOGUES, FILLER)
     write_records(files["test"], DIALOGUES.with_metadata({"bipersona.format": "2"}), FILLER)
-    with pytest.raises(InputError, match=r"test\.parquet: table format 2"):
+    with pytest.raises(InputError, match=r"test\.parquet: a table of format 2"):
         labelling.label_corpus(files, "en", LabelSettings(), tmp_path / "out")
     assert not (tmp_path / "out").exists()

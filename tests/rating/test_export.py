@@ -129,5 +129,5 @@ def test_a_key_of_another_version_is_refused(project):
     project.rate("export")
     key = project.folder / "key.json"
     key.write_text(json.dumps(json.loads(key.read_bytes()) | {"version": 2}))
-    with pytest.raises(InputError, match="key format 2"):
+    with pytest.raises(InputError, match="a key of format 2"):
         project.rate("import")
