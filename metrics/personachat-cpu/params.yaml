@@ -1,11 +1,11 @@
-# Every setting of the pipeline; docs/settings.md explains them.
+# The settings of the pipeline; docs/settings.md explains them, and lists the optional ones.
 # `bipersona use PRESET` writes this file anew.
 preset: personachat-cpu # names the folders under data/, models/ and metrics/
 language: en
 seed: 0  # of the samples, Word2Vec and the classifiers
 
 run:
-  systems: [bpdg, mle_ul_cn]               # rows of `systems` below
+  systems: [bipersona, bpdg, pwdwp, mle, mle_ul, mle_ul_cn] # rows of `systems` below
   seeds: [0]  # each system trains once with each
 
 compute:  # no stage reruns when this changes
@@ -56,7 +56,7 @@ sources:
 filter:
   required: [sentences]
   profiles: both
-  max_train_dialogues: 400
+  max_train_dialogues: 1355
   dev_share: 0.08
   test_share: 0.1
   skip_broken: false
@@ -65,7 +65,7 @@ filter:
 label:
   sentence_threshold: 4.0
 
-sets: {random: 300, biased: 300, tuning: 150, calibration: 500}   # replies in each
+sets: {random: 1000, biased: 500, whole: 10000, tuning: 400, calibration: 800}  # replies in each
 
 word2vec: {neighbours: 5, min_similarity: 0.55, dimensions: 64, window: 2, min_count: 5, epochs: 30}
 
@@ -74,37 +74,55 @@ conceptnet: {min_antonym_weight: 1.0}
 classifiers:
   persona:
     backbone: {name: sentence-transformers/all-MiniLM-L6-v2, commit: 1110a243fdf4706b3f48f1d95db1a4f5529b4d41, shape: null}
-    training: {epochs: 2, batch_size: 8, learning_rate: 0.0001, warmup_steps: 20, optimizer: adamw}
+    training: {epochs: 2, batch_size: 8, learning_rate: 0.0001, warmup_steps: 20, optimizer: adamw, precision: native}
     max_examples: 10000
     folds: 0
   relevance:
     backbone: {name: sentence-transformers/all-MiniLM-L6-v2, commit: 1110a243fdf4706b3f48f1d95db1a4f5529b4d41, shape: null}
-    training: {epochs: 1, batch_size: 8, learning_rate: 0.0001, warmup_steps: 20, optimizer: adamw}
-    max_examples: 2000
+    training: {epochs: 2, batch_size: 4, learning_rate: 0.0001, warmup_steps: 10, optimizer: adamw, precision: native}
+    max_examples: 20000
     folds: 0
+    lengths: {history: 192}
   judge:
     backbone: {name: cross-encoder/nli-MiniLM2-L6-H768, commit: b95119ce93d3e065de6214e38cd4a97b0f2f2c6d, shape: null}
     training: {epochs: 1, batch_size: 32, learning_rate: 0.00005, warmup_steps: 20, optimizer: adamw}
     max_examples: 8307
     folds: 0
-  tests: {persona: 1000, relevance: 300, judge: 3158}
+  tests: {persona: 1000, relevance: 1000, judge: 3158}
 
 generator:  # the same for every system
   backbone: {name: distilbert/distilgpt2, commit: 2290a62682d06624634c1f46a6ad5be0f47f38aa, shape: null}
   memory: layer
   lengths: {profile: 96, turn: 64, context: 384}
-  training: {epochs: 1, batch_size: 2, learning_rate: 0.0002, warmup_steps: 15, optimizer: adamw, schedule: linear, evaluations: 2}
+  training: {epochs: 1, batch_size: 2, learning_rate: 0.0002, warmup_steps: 15, optimizer: adamw, schedule: linear, evaluations: 2, precision: native}
 
 systems:
+  bipersona:  # ours
+    model: {kind: branched, profiles: both, presence_weight: 0.1}
+    negatives: none
+    cmim: true
+    weights:  # in points of F1; dev fits them by least squares
+      agreement: dev
+      history_overlap: dev
+      repetition: dev
+      responsiveness: 0.6
+      grounding: 2.5
+      inventions: -2
+      borrowings: -4
+      reversals: -10
+      obedience: 12
+    variants:
+      bipersona_user: {run: true, force: user, replies: 200}
+      bipersona_robot: {run: true, force: robot, replies: 200}
   bpdg:  # paper 1
     model: {kind: fused, profiles: both, fusion: presence, attribute_embeddings: true, lm_weight: 0.2, presence_weight: 0.5}
     negatives: none
     cmim: true
     variants:
-      bpdg_alpha: {run: false, force: user}
-      bpdg_beta: {run: false, force: robot}
-      bpdg_gamma: {run: false, force: none}
-      bpdg_no_cmim: {run: false, cmim: false}
+      bpdg_alpha: {run: true, force: user, replies: 200}
+      bpdg_beta: {run: true, force: robot, replies: 200}
+      bpdg_gamma: {run: true, force: none, replies: 200}
+      bpdg_no_cmim: {run: true, cmim: false}
   mle:  # paper 2
     model: {kind: concatenated, profiles: robot}
     negatives: none
@@ -197,11 +215,12 @@ decoding:
   no_repeat_ngram: 3
   batch_size: 16
 
-selection:  # a number, or dev for the best of the choices by F1 on dev
+  precision: native
+selection:  # for systems without weights: a number, or dev for the best of the choices by F1 on dev
   cmim_weight: dev
-  cmim_weight_choices: [-1.0, -0.3, -0.1, 0.0, 0.1, 0.3]
+  cmim_weight_choices: [-10.0, -3.0, -1.0, -0.3, -0.1, 0.0, 0.1, 0.3]
   length_penalty: dev
-  length_penalty_choices: [0.0, 0.5, 1.0]
+  length_penalty_choices: [0.0, 0.5, 1.0, 1.5, 2.0]
 
 metrics:
   human_contradiction_rate: 0.04  # sets the judge's threshold, on dev

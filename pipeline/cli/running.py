@@ -68,7 +68,7 @@ def show(
     from ..figures import read_figures
     from ..project.params import PARAMS, look_up, read_yaml
     from ..project.published import METRICS
-    from ..reporting.terminal import results_table
+    from ..reporting.terminal import results_tables
 
     folder = METRICS / (preset or look_up(read_yaml(PARAMS), "preset"))
     if not (folder / "summary.json").exists():
@@ -77,8 +77,8 @@ def show(
     synthetic = [source["licence"] == SYNTHETIC for source in sources]
     kind = " (synthetic corpus)" if all(synthetic) else " (partly synthetic)" * any(synthetic)
     title = folder.name + kind
-    table = results_table(read_figures(folder / "summary.json"), title)
-    Console(markup=False, width=max(150, Console().width)).print(table)
+    tables = results_tables(read_figures(folder / "summary.json"), title)
+    Console(markup=False, width=max(130, Console().width)).print(*tables)
     page = folder / "report.html"  # DVC keeps it, so a fresh clone has only its twin
     print(f"Report: {page if page.exists() else page.with_suffix('.md')}")
 

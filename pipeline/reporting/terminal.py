@@ -1,5 +1,6 @@
-"""The results as a table in the terminal."""
+"""The results as tables in the terminal."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from rich import box
@@ -8,15 +9,15 @@ from rich.table import Table
 from ..evaluation.names import METRICS, format_metric
 
 
-def results_table(summary: dict[str, Any], title: str) -> Table:
-    table = Table("system", "set", title=title, box=box.SIMPLE_HEAD, collapse_padding=True)
-    shown = [m for m in METRICS if any(m in row for s in summary.values() for row in s.values())]
-    for metric in shown:
-        table.add_column(metric, justify="right")
+def results_tables(summary: dict[str, Any], title: str) -> Iterator[Table]:
+    """One for each set, with the metrics that it has."""
     for set_name in next(iter(summary.values())):
-        for system, sets in summary.items():
-            if set_name in sets:
-                cells = (format_metric(metric, sets[set_name].get(metric)) for metric in shown)
-                table.add_row(system, set_name, *cells)
-        table.add_section()
-    return table
+        rows = {system: sets[set_name] for system, sets in summary.items() if set_name in sets}
+        shown = [metric for metric in METRICS if any(metric in row for row in rows.values())]
+        table = Table(set_name, title=title, box=box.SIMPLE_HEAD, collapse_padding=True)
+        for metric in shown:
+            table.add_column(metric.replace("_", "\n"), justify="right")
+        for system, row in rows.items():
+            table.add_row(system, *(format_metric(metric, row.get(metric)) for metric in shown))
+        yield table
+        title = ""
