@@ -11,7 +11,7 @@ PAPER_WEIGHT = 0.3
 FORCED_SIGNAL = "obedience"  # the tuning set is unforced, so this one cannot be fitted
 SIGNALS = (
     *("likelihood", "relevance", "responsiveness", "grounding", FORCED_SIGNAL),
-    *("agreement", "history_overlap", "repetition"),
+    *("history_overlap", "repetition", "echo"),
     *("inventions", "borrowings", "reversals"),
 )
 # Without a floor, a weight above 0 would reward the least relevant candidate without limit.

@@ -49,9 +49,9 @@ def test_without_cmim_there_is_no_weight():
 
 
 def test_weights_take_the_place_of_equation_32():
-    rule = Rule(0.0, 1.0, {"likelihood": 2.0, "agreement": 10.0, "repetition": -1.0})
-    assert rule.score(Candidate("", -6.0, 4, -2.0, signals={"agreement": 0.5})) == -3 + 5
-    assert rule.formula == "2 * log_prob / length^1 + 10 * agreement - repetition"
+    rule = Rule(0.0, 1.0, {"likelihood": 2.0, "grounding": 10.0, "repetition": -1.0})
+    assert rule.score(Candidate("", -6.0, 4, -2.0, signals={"grounding": 0.5})) == -3 + 5
+    assert rule.formula == "2 * log_prob / length^1 + 10 * grounding - repetition"
     assert Rule(-0.5, 0.0).formula == "log_prob / length^0 + 0.5 * relevance"
 
 

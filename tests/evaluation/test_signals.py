@@ -42,14 +42,14 @@ def signals_of(texts, robot, gold="hen"):
     return [own.signals for own in add_word_signals([exchange], [generation], "en")[0].candidates]
 
 
-def test_overlaps_are_mean_f1_and_know_nothing_of_the_gold_reply():
-    texts, robot = ["red hen sat", "red elk", ""], Profile(sentences=("the elk", "sat up"))
+def test_overlaps_come_from_f1_and_know_nothing_of_the_gold_reply():
+    texts, robot = ["red hen sat", "big fox", ""], Profile(sentences=("the elk", "sat up"))
     first, second, empty = signals_of(texts, robot)
-    assert first["agreement"] == approx((1 + 0.4 + 0) / 3)
-    assert first["history_overlap"] == approx(0.8 / 3)
-    assert (first["repetition"], second["repetition"]) == (0.5, 0)
+    assert first["history_overlap"] == approx(0.8 / (3 + 4))
+    assert (first["echo"], second["echo"]) == (0, approx(0.8 - 0.5))
+    assert (first["repetition"], second["repetition"]) == (0.5, 1)
     assert not any(empty.values())
-    assert signals_of(texts, robot, gold="red elk") == [first, second, empty]
+    assert signals_of(texts, robot, gold="big fox") == [first, second, empty]
 
 
 def test_a_reply_that_repeats_itself_and_a_robot_without_a_profile():

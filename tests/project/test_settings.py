@@ -61,7 +61,7 @@ def test_a_real_backbone_never_inherits_the_demos_optimiser():
         ({"preset": "../up"}, "cannot be a name"),
         ({"systems": {"mle": {"model": {"lm_weight": 1}}}}, "lm_weight needs kind: fused"),
         ({"systems": {"mle": {"negatives": "word2vec"}}}, "go together"),
-        ({"systems": {"bipersona": {"weights": {"agrement": 1}}}}, "did you mean agreement"),
+        ({"systems": {"bipersona": {"weights": {"repetion": 1}}}}, "did you mean repetition"),
         ({"systems": {"bipersona": {"weights": {"obedience": "dev"}}}}, "must be a number"),
         ({"systems": {"bipersona": {"cmim": False}}}, "weights need cmim"),
         ({"systems": {"bpdg": {"variants": {"bpdg_no_cmim": {"replies": 9}}}}}, "needs force"),
