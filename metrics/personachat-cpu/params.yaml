@@ -102,9 +102,9 @@ systems:
     negatives: none
     cmim: true
     weights:  # in points of F1; dev fits them by least squares
-      agreement: dev
       history_overlap: dev
       repetition: dev
+      echo: -30
       responsiveness: 0.6
       grounding: 2.5
       inventions: -2
