@@ -1,11 +1,11 @@
-# Every setting of the pipeline; docs/settings.md explains them.
+# The settings of the pipeline; docs/settings.md explains them, and lists the optional ones.
 # `bipersona use PRESET` writes this file anew.
 preset: demo  # names the folders under data/, models/ and metrics/
 language: en
 seed: 0  # of the samples, Word2Vec and the classifiers
 
 run:
-  systems: [bpdg, mle, mle_ul, mle_ul_cn]  # rows of `systems` below
+  systems: [bipersona, bpdg, mle, mle_ul, mle_ul_cn]  # rows of `systems` below
   seeds: [0]  # each system trains once with each
 
 compute:  # no stage reruns when this changes
@@ -31,7 +31,7 @@ filter:
 label:
   sentence_threshold: 4.0
 
-sets: {random: 300, biased: 300, tuning: 150, calibration: 1000}  # replies in each
+sets: {random: 300, biased: 300, whole: 10000, tuning: 150, calibration: 1000}  # replies in each
 
 word2vec: {neighbours: 5, min_similarity: 0.55, dimensions: 64, window: 2, min_count: 5, epochs: 20}
 
@@ -45,7 +45,7 @@ classifiers:
     folds: 0
   relevance:
     backbone: {name: scratch, commit: null, shape: {layers: 1, width: 64, heads: 2, vocabulary: 1200}}
-    training: {epochs: 1, batch_size: 32, learning_rate: 0.006, warmup_steps: 30, optimizer: muon}
+    training: {epochs: 1, batch_size: 16, learning_rate: 0.002, warmup_steps: 20, optimizer: muon}
     max_examples: 12000
     folds: 0
   judge:
@@ -62,6 +62,23 @@ generator:  # the same for every system
   training: {epochs: 2, batch_size: 12, learning_rate: 0.006, warmup_steps: 20, optimizer: muon, schedule: linear}
 
 systems:
+  bipersona:  # ours
+    model: {kind: branched, profiles: both, presence_weight: 0.1}
+    negatives: none
+    cmim: true
+    weights:  # in points of F1; dev fits them by least squares
+      history_overlap: dev
+      repetition: dev
+      echo: -30
+      responsiveness: 0.6
+      grounding: 2.5
+      inventions: -2
+      borrowings: -4
+      reversals: -10
+      obedience: 12
+    variants:
+      bipersona_user: {run: false, force: user}
+      bipersona_robot: {run: false, force: robot}
   bpdg:  # paper 1
     model: {kind: fused, profiles: both, fusion: presence, attribute_embeddings: true, lm_weight: 0.2, presence_weight: 0.5}
     negatives: none
@@ -163,11 +180,11 @@ decoding:
   no_repeat_ngram: 0
   batch_size: 32
 
-selection:  # a number, or dev for the best of the choices by F1 on dev
+selection:  # for systems without weights: a number, or dev for the best of the choices by F1 on dev
   cmim_weight: dev
-  cmim_weight_choices: [-1.0, -0.3, -0.1, 0.0, 0.1, 0.3]
+  cmim_weight_choices: [-10.0, -3.0, -1.0, -0.3, -0.1, 0.0, 0.1, 0.3]
   length_penalty: dev
-  length_penalty_choices: [0.0, 0.5, 1.0]
+  length_penalty_choices: [0.0, 0.5, 1.0, 1.5, 2.0]
 
 metrics:
   human_contradiction_rate: 0.04  # sets the judge's threshold, on dev
