@@ -35,6 +35,10 @@ generator:
   lengths: {profile: 96, turn: 64, context: 384}
   training: {epochs: 1, batch_size: 2, learning_rate: 0.0002, warmup_steps: 15, optimizer: adamw, evaluations: 2, precision: native}
 
+systems:
+  bipersona:
+    weights: {inventions: -2, borrowings: -4}
+
 decoding:
   max_tokens: 24
   no_repeat_ngram: 3

@@ -55,6 +55,7 @@ classifiers:
 
 systems:
   bipersona:
+    weights: {likelihood: 0}  # it adds nothing on this corpus
     variants: {bipersona_user: {run: true, replies: 200}, bipersona_robot: {run: true, replies: 200}}
   bpdg:
     variants:
