@@ -67,13 +67,12 @@ systems:
     negatives: none
     cmim: true
     weights:  # in points of F1; dev fits them by least squares
+      likelihood: dev
       history_overlap: dev
       repetition: dev
       echo: -30
       responsiveness: 0.6
       grounding: 2.5
-      inventions: -2
-      borrowings: -4
       reversals: -10
       obedience: 12
     variants:
