@@ -102,15 +102,16 @@ systems:
     negatives: none
     cmim: true
     weights:  # in points of F1; dev fits them by least squares
+      likelihood: 0
       history_overlap: dev
       repetition: dev
       echo: -30
       responsiveness: 0.6
       grounding: 2.5
-      inventions: -2
-      borrowings: -4
       reversals: -10
       obedience: 12
+      inventions: -2
+      borrowings: -4
     variants:
       bipersona_user: {run: true, force: user, replies: 200}
       bipersona_robot: {run: true, force: robot, replies: 200}
