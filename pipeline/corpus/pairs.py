@@ -9,12 +9,12 @@ import msgspec
 
 from ..errors import InputError
 from ..records import JudgedPair, Verdict
-from .blocks import PARSE_ERRORS, explain, parse_first_line, read_blocks, read_document
+from .blocks import PARSE_ERRORS, explain, parse_first_line, read_blocks, read_chunks, read_document
 from .readers import kvpi
 from .readers.cleaning import collapse_spaces
 
 _SEPARATOR = "</s>"
-_ARRAY_START = re.compile(r"\[\s*([{\]]|$)")  # but not a premise such as "[laughs] ..."
+_ARRAY_START = re.compile(rb"\s*\[\s*([{\]]|$)")  # but not a premise such as "[laughs] ..."
 _NLI_VERDICTS: dict[str, Verdict] = {
     "positive": "entailed",
     "neutral": "neutral",
@@ -29,7 +29,9 @@ class _NliRecord(msgspec.Struct):
 
 
 def read_pairs(path: Path) -> list[JudgedPair]:
-    pairs = parse_first_line(path, _reader_for)(path)
+    # Dialogue NLI's array is one line of any length, so it is known by its first bytes.
+    is_array = _ARRAY_START.match(next(read_chunks(path), b""))
+    pairs = (_read_nli_array if is_array else parse_first_line(path, _reader_for))(path)
     if not pairs:
         raise InputError(f"{path}: the file holds no pairs")
     return pairs
@@ -38,8 +40,6 @@ def read_pairs(path: Path) -> list[JudgedPair]:
 def _reader_for(line: str) -> Callable[[Path], list[JudgedPair]]:
     if kvpi.recognises(line):
         return partial(_read_lines, parse=_parse_kvpi)
-    if _ARRAY_START.match(line):
-        return _read_nli_array
     if line.startswith("{"):
         return partial(_read_lines, parse=_parse_json)
     if _SEPARATOR in line:

@@ -44,6 +44,10 @@ class Stepper:
 
     def __init__(self, model: Any, settings: TrainingSettings, worker: Worker) -> None:
         self.model, self.settings, self.worker = model.to(worker.device), settings, worker
+        if worker.device.type == "cpu":
+            # Or threads would add up the gradient of `tensor[indices]` in any order.
+            torch.use_deterministic_algorithms(True)
+            torch.utils.deterministic.fill_uninitialized_memory = False  # type: ignore[attr-defined]
         for module in model.modules():
             if isinstance(module, nn.Dropout):
                 module.p = settings.dropout
