@@ -1,11 +1,11 @@
 PYTHON ?= python3
+JOBS ?= $(shell nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 
 .PHONY: repro test test-slow bench bench-scale bench-gpu
 
 repro: .venv/ready
-	.venv/bin/dvc repro
-	@.venv/bin/bipersona show
+	.venv/bin/bipersona run --jobs $(JOBS)
 
 test: .venv/ready
 	.venv/bin/ruff check

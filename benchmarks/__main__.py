@@ -11,13 +11,13 @@ from pipeline.corpus.filtering import filter_corpus
 from pipeline.corpus.settings import FilterSettings
 from pipeline.demo.files import write_demo
 from pipeline.demo.settings import DemoSettings
+from pipeline.engine.modeling.devices import Worker
+from pipeline.engine.modeling.origins import open_origin
+from pipeline.engine.modeling.settings import BackboneSettings
 from pipeline.lexicon.negative_table import negative_sets
 from pipeline.lexicon.neighbours import word2vec_negatives
 from pipeline.lexicon.settings import Word2VecSettings
 from pipeline.lexicon.words import find_words
-from pipeline.modeling.devices import Worker
-from pipeline.modeling.origins import open_origin
-from pipeline.modeling.settings import BackboneSettings
 from pipeline.records import Dialogue
 from pipeline.tables import read_dialogues
 

@@ -12,8 +12,8 @@ import torch
 from torch.nn.utils.rnn import pad_sequence
 from transformers import PreTrainedTokenizerFast
 
-from pipeline.decoding.decoder import Decoder
-from pipeline.decoding.settings import DecodingSettings
+from pipeline.engine.decoding.settings import DecodingSettings
+from pipeline.generators.decoder import Decoder
 from pipeline.sampling import chunks
 
 from .subject import BPDG, MLE, Subject, prompt
@@ -40,7 +40,9 @@ def run(subject: Subject, contexts: int, product_rate: float, peers: Sequence[st
     if not subject.on_gpu:
         variants["bfloat16"] = (MLE, replace(plain, precision="bfloat16"))
     ours = {
-        name: partial(Decoder(subject.generator(row), settings, subject.worker).generate, exchanges)
+        name: partial(
+            Decoder(subject.generator(row), settings, subject.worker).candidates, exchanges
+        )
         for name, (row, settings) in variants.items()
     }
     race(ours, rounds=1)  # warms up

@@ -1,4 +1,4 @@
-"""The GPU benchmark, at GPT-2 small's shape. It needs only torch, transformers and pyarrow."""
+"""The GPU benchmark, at GPT-2 small's shape. It needs no DVC and no download."""
 
 import random
 import string
@@ -10,11 +10,12 @@ from typing import Any
 import torch
 import transformers
 
-from pipeline.modeling.codec import Codec
-from pipeline.modeling.devices import Worker
+from pipeline.engine.compute import ComputeSettings
+from pipeline.engine.modeling.codec import Codec
+from pipeline.engine.modeling.devices import Worker
+from pipeline.engine.training.loop import feed
+from pipeline.engine.training.stepping import Batches, Stepper
 from pipeline.records import PRESENCES, Dialogue, Profile, Turn, texts_of
-from pipeline.training.loop import feed
-from pipeline.training.stepping import Batches, Stepper
 
 from . import decoding, training
 from .record import record
@@ -71,9 +72,11 @@ def _paper_schedule(subject: Subject) -> Figures:
     """Through the trainer's own loader, so that packing on the host counts."""
     generator, worker = subject.generator(BPDG, "final"), subject.worker
     stepper = Stepper(generator, training.SETTINGS, worker)
-    examples = generator.inputs.encode(subject.dialogues)
+    examples = generator.examples(subject.dialogues)
     steps = [range(at, at + _PAPER_BATCH) for at in range(0, len(examples), _PAPER_BATCH)]
-    loader = iter(feed(Batches(examples, steps, generator.pack, _PAPER_BATCH, worker), worker))
+    loader = iter(
+        feed(Batches(examples, steps, generator.packer, ComputeSettings(), worker), worker)
+    )
     half = len(steps) // 2
     for _round in ("warm up", "measure"):
         seconds, _ = timed(lambda: [stepper.step(batch, 1e-5) for batch in islice(loader, half)])

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from pipeline.figures import read_figures, write_figures
+from pipeline.json_files import read_json, write_rounded_json
 
 
 def record(path: Path, figures: Mapping[str, Any], setting: Mapping[str, Any]) -> None:
@@ -12,6 +12,6 @@ def record(path: Path, figures: Mapping[str, Any], setting: Mapping[str, Any]) -
     for name, own in figures.items():
         shown = (f"{k} {v:.3g}" if isinstance(v, float) else f"{k} {v}" for k, v in own.items())
         print(f"  {name}: {', '.join(shown)}", flush=True)
-    kept = read_figures(path) if path.exists() else {}
+    kept = read_json(path) if path.exists() else {}
     path.parent.mkdir(parents=True, exist_ok=True)
-    write_figures(path, kept | {name: {**own, **setting} for name, own in figures.items()})
+    write_rounded_json(path, kept | {name: {**own, **setting} for name, own in figures.items()})

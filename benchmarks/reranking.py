@@ -8,16 +8,17 @@ import torch
 import torch.nn.functional as F
 
 from pipeline.classifiers.inputs import Question, encode_questions
-from pipeline.classifiers.matcher import Matcher
-from pipeline.classifiers.relevance import FALSE_REPLIES, rank_figures, with_false_replies
 from pipeline.classifiers.settings import ClassifierLengths
-from pipeline.modeling.backbone import Backbone
-from pipeline.modeling.devices import Worker
-from pipeline.modeling.settings import BackboneSettings
+from pipeline.engine.modeling.backbone import Backbone
+from pipeline.engine.modeling.devices import Worker
+from pipeline.engine.modeling.settings import BackboneSettings
+from pipeline.engine.training.settings import TrainingSettings
+from pipeline.engine.training.stepping import Stepper
+from pipeline.ranking.relevance.inputs import pack
+from pipeline.ranking.relevance.matcher import Matcher
+from pipeline.ranking.relevance.training import FALSE_REPLIES, rank_figures, with_false_replies
 from pipeline.records import Dialogue, Exchange
 from pipeline.sampling import chunks, sample
-from pipeline.training.settings import TrainingSettings
-from pipeline.training.stepping import Stepper
 
 from .timing import Figures, best_settings, race, versus
 
@@ -34,9 +35,9 @@ def run(train: Sequence[Dialogue], test: Sequence[Dialogue], worker: Worker) -> 
     torch.manual_seed(0)
     ours = Matcher(Backbone.start(_MINILM, "classifier", list), ClassifierLengths())
     peer = CrossEncoder(_MINILM.name, revision=_MINILM.commit, num_labels=1, device="cpu")
-    lessons, asked = _draw(train, _TRAINED), _draw(test, _TESTED)
+    taught, asked = _draw(train, _TRAINED), _draw(test, _TESTED)
     replies = with_false_replies(asked, FALSE_REPLIES, 0)
-    _train_both(ours, peer, lessons, worker)
+    _train_both(ours, peer, taught, worker)
 
     timed = asked[:_TIMED], replies[:_TIMED]
     pairs = _pairs(ours, *timed)
@@ -52,7 +53,7 @@ def run(train: Sequence[Dialogue], test: Sequence[Dialogue], worker: Worker) -> 
         f"{name}_hits_at_1": rank_figures(own.view(len(asked), -1))["hits_at_1"]
         for name, own in scores.items()
     }
-    sizes = {"trained_contexts": len(lessons), "tested_contexts": len(asked)}
+    sizes = {"trained_contexts": len(taught), "tested_contexts": len(asked)}
     figures = versus(seconds["ours"], seconds["peer"], peer_settings=best, **hits, **sizes)
     return {"rerank_vs_cross_encoder": figures}
 
@@ -75,16 +76,16 @@ def _pairs(
     ]
 
 
-def _train_both(ours: Matcher, peer: Any, lessons: Sequence[Exchange], worker: Worker) -> None:
+def _train_both(ours: Matcher, peer: Any, taught: Sequence[Exchange], worker: Worker) -> None:
     """The same examples, false replies, order, optimiser and schedule, and no dropout."""
     stepper, model = Stepper(ours, _TRAINING, worker), peer.model.eval()
     optimizer = torch.optim.AdamW(
         model.parameters(), weight_decay=_TRAINING.weight_decay, fused=True
     )
-    steps = list(chunks(lessons, _TRAINING.batch_size))
+    steps = list(chunks(taught, _TRAINING.batch_size))
     for step, exchanges in enumerate(steps, 1):
         optimizer.param_groups[0]["lr"] = rate = _TRAINING.rate(step, len(steps))
-        stepper.step([ours.pack([ours.encode([e], [[e.reply.text]]) for e in exchanges])], rate)
+        stepper.step([pack([ours.encode([e], [[e.reply.text]]) for e in exchanges])], rate)
         texts = [exchange.reply.text for exchange in exchanges]
         for true, exchange in enumerate(exchanges):
             pairs = _pairs(ours, [exchange], [texts])

@@ -5,17 +5,27 @@ from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any
 
-from pipeline.generator.attributes import AttributeTable, common_values
-from pipeline.generator.inputs import EncodedDialogue, InputBuilder
-from pipeline.generator.settings import Architecture, Lengths, MemorySource
-from pipeline.generator.transformer import TransformerGenerator
-from pipeline.modeling.backbone import Backbone
-from pipeline.modeling.codec import Codec
-from pipeline.modeling.devices import Worker
+from pipeline.engine.modeling.backbone import Backbone
+from pipeline.engine.modeling.codec import Codec
+from pipeline.engine.modeling.devices import Worker
+from pipeline.generators.bpdg.attributes import common_values
+from pipeline.generators.bpdg.model import Bpdg
+from pipeline.generators.bpdg.settings import BpdgSettings
+from pipeline.generators.concatenated.settings import ConcatenatedSettings
+from pipeline.generators.families import model_class
+from pipeline.generators.inputs import EncodedDialogue, InputBuilder
+from pipeline.generators.settings import Lengths, MemorySource, ModelSettings
+from pipeline.generators.trainable import Trainable
 from pipeline.records import Dialogue
 
-MLE = Architecture("concatenated", "robot")  # untrained, it computes just what the stock model does
-BPDG = Architecture("fused", "both", "presence", True, lm_weight=0.2, presence_weight=0.5)
+MLE = ConcatenatedSettings(profiles="robot")  # untrained, it computes what the stock model does
+BPDG = BpdgSettings(
+    profiles="both",
+    fusion="presence",
+    attribute_embeddings=True,
+    lm_weight=0.2,
+    presence_weight=0.5,
+)
 _LENGTHS = Lengths(profile=96, turn=64, context=352)
 
 
@@ -30,15 +40,15 @@ class Subject:
     def on_gpu(self) -> bool:
         return self.worker.device.type == "cuda"
 
-    def generator(
-        self, architecture: Architecture = MLE, memory: MemorySource = "layer"
-    ) -> TransformerGenerator:
+    def generator(self, settings: ModelSettings = MLE, memory: MemorySource = "layer") -> Trainable:
         backbone = Backbone(deepcopy(self.stock), self.codec)
-        return TransformerGenerator(backbone, architecture, self.inputs(), memory)
+        if not isinstance(settings, BpdgSettings):
+            return model_class(settings)(backbone, settings, _LENGTHS)
+        values = common_values(profile for each in self.dialogues for profile in each.profiles)
+        return Bpdg(backbone, settings, _LENGTHS, memory, values)
 
     def inputs(self) -> InputBuilder:
-        values = common_values(profile for each in self.dialogues for profile in each.profiles)
-        return InputBuilder(self.codec, _LENGTHS, AttributeTable(values))
+        return InputBuilder(self.codec, _LENGTHS)
 
     def flops(self, tokens: int, targets: int) -> int:
         """Of one forward pass, counting only its linear layers."""

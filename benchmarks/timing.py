@@ -10,8 +10,8 @@ from typing import Any
 
 import torch
 
-from pipeline.modeling.devices import Worker
-from pipeline.modeling.products import frozen, product
+from pipeline.engine.modeling.devices import Worker
+from pipeline.engine.modeling.products import frozen, product
 
 Work = Callable[[], Any]
 Figures = dict[str, dict[str, Any]]  # by the name of the benchmark

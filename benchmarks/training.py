@@ -3,7 +3,6 @@
 import time
 from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
-from dataclasses import replace
 from functools import partial
 from importlib.util import find_spec
 from statistics import median, mode
@@ -11,12 +10,13 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import transformers
+from msgspec.structs import replace
 
-from pipeline.generator.inputs import EncodedDialogue
-from pipeline.generator.negatives import NegativeMarker, WordFinder
+from pipeline.engine.training.settings import TrainingSettings
+from pipeline.engine.training.stepping import Stepper
+from pipeline.generators.inputs import EncodedDialogue
+from pipeline.generators.negatives import NegativeMarker, WordFinder
 from pipeline.sampling import chunks
-from pipeline.training.settings import TrainingSettings
-from pipeline.training.stepping import Stepper
 
 from .subject import MLE, Subject, prompt
 from .timing import DisagreementError, Figures, profile, race, timed, versus
@@ -31,11 +31,11 @@ SETTINGS = TrainingSettings(1, 1, _RATE, 1, weight_decay=0.0)
 def run(subject: Subject, batch_size: int, steps: int, product_rate: float) -> Figures:
     # Dialogues of one length give every step as many rows, which the peers' accumulation needs.
     usual = mode(len(dialogue.turns) for dialogue in subject.dialogues)
-    examples = subject.inputs().encode([d for d in subject.dialogues if len(d.turns) == usual])
+    generator = subject.generator()
+    examples = generator.examples([d for d in subject.dialogues if len(d.turns) == usual])
     whole = (e for e in examples if not any(e.context_starts) and len(set(e.speakers[1:])) == 2)
     batches = list(chunks(whole, batch_size))[: steps + 1]  # the first step warms up
 
-    generator = subject.generator()
     stepper = Stepper(generator, SETTINGS, subject.worker)
     ours = [timed(partial(_step, stepper, batch)) for batch in batches]
     packed = [generator.pack(batch) for batch in batches]
@@ -77,9 +77,9 @@ def unlikelihood_cost(
     subject: Subject, sets: Mapping[str, Sequence[str]], find_words: WordFinder
 ) -> Figures:
     dialogues = subject.dialogues[:2]
-    plain = subject.inputs().encode(dialogues)
-    marked = list(map(NegativeMarker(sets, subject.codec, find_words).mark, dialogues, plain))
     generator = subject.generator(replace(MLE, unlikelihood_weight=1.0))
+    plain = generator.examples(dialogues)
+    marked = list(map(NegativeMarker(sets, subject.codec, find_words).mark, dialogues, plain))
     stepper = Stepper(generator, SETTINGS, subject.worker)
     rivals = {"with": lambda: _step(stepper, marked), "without": lambda: _step(stepper, plain)}
     seconds, _ = race(rivals, rounds=7)

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 _EXHAUSTED = {
     "No space left|disk is full": "the disk is full",
-    "out of memory": "lower training.micro_batch_size or decoding.batch_size",
+    "out of memory": "lower compute.micro_batch_size or decoding.batch_size",
 }
 
 

@@ -1,23 +1,19 @@
 """A trained system outside the pipeline: replies, and the likelihood of replies."""
 
-import json
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import msgspec
 
-from .classifiers.scoring import Relevance, load_relevance, score_candidates
 from .corpus.readers.cleaning import GivenProfile, clean_profile, collapse_spaces
-from .decoding.decoder import Decoder
-from .decoding.settings import DecodingSettings
-from .errors import InputError, require_format
-from .evaluation.selection import Rule
-from .evaluation.signals import add_word_signals
-from .generator.folder import load_generator
-from .modeling.devices import Worker
-from .records import PRESENCES, Candidate, Dialogue, Exchange, Language, Presence, Profile, Turn
-from .responder_folder import FORMAT_VERSION, RELEVANCE, SETTINGS
+from .engine.modeling.devices import Worker
+from .errors import InputError
+from .generators.decoder import Decoder
+from .generators.folder import load_generator
+from .ranking.ranker import Ranker
+from .records import PRESENCES, Candidate, Dialogue, Exchange, Presence, Profile, Turn
+from .responder_folder import read_responder
 from .sampling import chunks
 
 ProfileLike = Profile | Mapping[str, Any] | Sequence[str] | None
@@ -35,28 +31,14 @@ class Answer(NamedTuple):
 
 
 class Responder:
-    def __init__(
-        self, decoder: Decoder, relevance: Relevance | None, rule: Rule, language: Language | None
-    ) -> None:
-        """Only a rule with weights needs the language."""
-        self._decoder, self._relevance, self._rule = decoder, relevance, rule
-        self._language = language
+    def __init__(self, decoder: Decoder, ranker: Ranker) -> None:
+        self._decoder, self._ranker = decoder, ranker
 
     @classmethod
     def load(cls, folder: str | Path, device: str = "auto") -> "Responder":
         """Open a folder of `models/PRESET/responders`. It needs nothing outside that folder."""
-        folder = Path(folder)
-        if not (folder / SETTINGS).is_file():
-            raise InputError(
-                f"{folder} has no {SETTINGS}; a run leaves a folder for each system in "
-                f"models/PRESET/responders"
-            )
-        settings = json.loads((folder / SETTINGS).read_bytes())
-        require_format(f"{folder}: a responder", settings["format"], FORMAT_VERSION)
-        relevance = load_relevance(folder / RELEVANCE) if settings["cmim"] else None
-        decoding = DecodingSettings(**settings["decoding"])
-        decoder = Decoder(load_generator(folder), decoding, Worker.start(device))
-        return cls(decoder, relevance, Rule.read(settings["rule"]), settings.get("language"))
+        decoding, ranker = read_responder(Path(folder), device)
+        return cls(Decoder(load_generator(Path(folder)), decoding, Worker.start(device)), ranker)
 
     def reply(
         self,
@@ -81,14 +63,9 @@ class Responder:
         if force not in (None, *PRESENCES):
             raise InputError(f"force must be one of {', '.join(PRESENCES)}, not {force!r}")
         exchanges = [_exchange(user, robot, history, "")]
-        generations = self._decoder.generate(exchanges, force)
-        if self._relevance:
-            worker = self._decoder.worker
-            generations = score_candidates(self._relevance, exchanges, generations, worker, force)
-        if self._rule.weights and self._language:
-            generations = add_word_signals(exchanges, generations, self._language)
-        scored = [(self._rule.score(each), each) for each in generations[0].candidates]
-        return Answer(sorted(scored, key=lambda pair: -pair[0]), generations[0].presence_weights)
+        generations = self._decoder.candidates(exchanges, force)
+        (generation,) = self._ranker.with_signals(exchanges, generations, force)
+        return Answer(self._ranker.rank(generation.candidates), generation.presence_weights)
 
     def log_probs(
         self,
@@ -103,13 +80,13 @@ class Responder:
             _exchange(user, robot, history, reply, name=str(index))
             for index, reply in enumerate(_texts(replies, "replies"))
         ]
-        inputs = self._decoder.generator.inputs
+        inputs = self._decoder.model.inputs
         limit = inputs.lengths.turn
         for ids in inputs.codec.encode([e.reply.text for e in exchanges]):
             if len(ids) > limit:  # the score of its first part would pass for that of the whole
                 raise InputError(f"a reply has {len(ids)} tokens; this model reads up to {limit}")
         parts = chunks(exchanges, self._decoder.settings.batch_size)
-        return [log_prob for part in parts for log_prob, _ in self._decoder.score_gold(part)]
+        return [each.log_prob for part in parts for each in self._decoder.log_probs(part)]
 
 
 def _exchange(

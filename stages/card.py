@@ -2,7 +2,7 @@
 
 from pipeline.corpus.card import CARD_FORMAT, describe_splits
 from pipeline.corpus.sources import SYNTHETIC
-from pipeline.figures import read_figures, write_figures
+from pipeline.json_files import read_json, write_rounded_json
 from pipeline.project.source_settings import SourceSettings
 from pipeline.project.stage import Stage
 from pipeline.records import Language
@@ -12,15 +12,15 @@ _UNKNOWN = "not stated"
 
 def run(stage: Stage) -> None:
     sources = stage.setting("sources", SourceSettings)
-    files = read_figures(stage.input("sources.json"))["files"]
-    funnel = read_figures(stage.input("filtered") / "funnel.json")
+    files = read_json(stage.inputs.sources())["files"]
+    funnel = read_json(stage.inputs.filtered() / "funnel.json")
     card = {
         "format": CARD_FORMAT,
         "origin": sources.origin,
         "sources": {role: file | _terms(sources, role) for role, file in files.items()},
-        **describe_splits(stage.input("labelled"), funnel, stage.setting("language", Language)),
+        **describe_splits(stage.inputs.labelled(), funnel, stage.setting("language", Language)),
     }
-    write_figures(stage.output("card.json"), card)
+    write_rounded_json(stage.outputs.results("card.json"), card)
 
 
 def _terms(sources: SourceSettings, role: str) -> dict[str, str]:

@@ -1,17 +1,20 @@
-"""Refuse a bad setting or backbone before anything long runs, and clear away dropped systems."""
+"""Refuse a bad setting or backbone before anything long runs, and plan the run."""
 
 from pipeline.classifiers.settings import ClassifierSettings
-from pipeline.decoding.settings import DecodingSettings
-from pipeline.generator.fit_checks import require_fit
-from pipeline.generator.settings import Architecture, GeneratorSettings
-from pipeline.modeling.settings import (
+from pipeline.engine.decoding.settings import DecodingSettings
+from pipeline.engine.modeling.settings import (
     SCRATCH,
     SCRATCH_POSITIONS,
     SCRATCH_TYPES,
     BackboneSettings,
     Kind,
 )
+from pipeline.generators.families import AnyModelSettings
+from pipeline.generators.settings import GeneratorSettings
+from pipeline.project.layout import PLAN
 from pipeline.project.leftovers import drop_other_generators
+from pipeline.project.params import write_derived
+from pipeline.project.plan import plan_run
 from pipeline.project.schema import check_params
 from pipeline.project.stage import Stage
 from pipeline.project.systems import CLASSIFIERS, RunSettings
@@ -27,14 +30,16 @@ def run(stage: Stage) -> None:
     model_type, window = _open(generator.backbone, "generator")
     reply_tokens = stage.setting("decoding", DecodingSettings).max_tokens
     for name in stage.setting("run", RunSettings).systems:
-        row = stage.setting(f"systems.{name}.model", Architecture)
-        require_fit(model_type, window, row, generator.lengths, generator.memory, reply_tokens)
+        model = stage.setting(f"systems.{name}.model", AnyModelSettings)
+        model.require_backbone(model_type, generator.memory)
+        model.require_window(window, generator.lengths, reply_tokens)
+    write_derived(stage.outputs.top(PLAN.name), plan_run(stage.setting), stage.name)
 
 
 def _open(backbone: BackboneSettings, kind: Kind) -> tuple[str, int]:
     if backbone.name == SCRATCH:
         return SCRATCH_TYPES[kind], SCRATCH_POSITIONS
-    from pipeline.modeling.origins import open_origin, window  # only now, for its seconds
+    from pipeline.engine.modeling.origins import open_origin, window  # only now, for its seconds
 
     config, codec = open_origin(backbone, kind, list)
     if kind == "generator":

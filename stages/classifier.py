@@ -1,35 +1,35 @@
 """What the three classifier stages have in common."""
 
-from pipeline.classifiers.fitting import Lessons, cross_validate, fit
+from pipeline.classifiers.fitting import Task, cross_validate, fit
 from pipeline.classifiers.sampled import SAMPLED, write_sampled
 from pipeline.classifiers.settings import ClassifierSettings
-from pipeline.figures import write_figures
-from pipeline.modeling.devices import Worker
+from pipeline.engine.training.curves import write_curve
+from pipeline.json_files import write_json, write_rounded_json
 from pipeline.project.stage import Stage
-from pipeline.records import Dialogues
-from pipeline.tables import dialogues_in
-from pipeline.training.loop import Run
 
-from .compute import device
-from .trained import save_trained
+from .trained import start_run, write_provenance
 
 
 def settings_of(stage: Stage) -> tuple[ClassifierSettings, int]:
-    return stage.setting(f"classifiers.{stage.name}", ClassifierSettings), stage.setting(
-        "seed", int
-    )
+    settings = stage.setting(f"classifiers.{stage.name}", ClassifierSettings)
+    return settings, stage.setting("seed", int)
 
 
-def train_and_dev(stage: Stage) -> tuple[Dialogues, Dialogues]:
-    return dialogues_in(stage.input("train.parquet")), dialogues_in(stage.input("dev.parquet"))
+def train_classifier(stage: Stage, task: Task) -> None:
+    (settings, seed), folder = settings_of(stage), stage.outputs.classifier(stage.name)
+    run = start_run(stage, stage.name, settings.training, seed)
+    classifier, curve = fit(task, settings, run)
+    classifier.save(folder)
+    write_curve(stage.outputs.curve(stage.name), curve)
+    write_provenance(stage, stage.name, folder, run)
+    if task.sampled:
+        write_sampled(folder / SAMPLED, task.sampled)
+    write_rounded_json(folder / "cross_validation.json", cross_validate(task, settings, run))
 
 
-def train_classifier(stage: Stage, lessons: Lessons) -> None:
-    settings, seed = settings_of(stage)
-    run = Run(stage.name, settings.training, seed, stage.work, Worker.start(device(stage)))
-    classifier, curve = fit(lessons, settings, run)
-    save_trained(stage, classifier.save, curve, run)
-    folder = stage.output_folder(stage.name)
-    if lessons.sampled:
-        write_sampled(folder / SAMPLED, lessons.sampled)
-    write_figures(folder / "cross_validation.json", cross_validate(lessons, settings, run))
+def train_nothing(stage: Stage, reason: str) -> None:
+    """DVC has no optional outputs."""
+    stage.outputs.classifier(stage.name, "absent.txt").write_text(f"No model: {reason}.\n")
+    stage.outputs.curve(stage.name).write_text("step,split,loss\n")
+    for path in (stage.outputs.provenance, stage.outputs.commit):
+        write_json(path(stage.name), None)

@@ -1,28 +1,30 @@
 """Score the classifiers on the test data, which no training stage reads."""
 
-import json
 from typing import Any
 
 from pipeline.classifiers.judge import judge_figures, sample_pairs
-from pipeline.classifiers.matcher import Matcher
 from pipeline.classifiers.model import Classifier
 from pipeline.classifiers.persona import persona_figures
-from pipeline.classifiers.relevance import relevance_figures
 from pipeline.classifiers.settings import ClassifierTests
-from pipeline.figures import read_figures
-from pipeline.modeling.devices import Worker
-from pipeline.modeling.folder import holds_model
+from pipeline.engine.modeling.devices import Worker
+from pipeline.engine.modeling.folder import holds_model
+from pipeline.json_files import read_json, write_json
 from pipeline.project.stage import Stage
+from pipeline.ranking.relevance.matcher import Matcher
+from pipeline.ranking.relevance.training import relevance_figures
 from pipeline.records import JudgedPair
 from pipeline.tables import dialogues_in, read_records
-
-from .compute import device
 
 
 def run(stage: Stage) -> None:
     sizes, seed = stage.setting("classifiers.tests", ClassifierTests), stage.setting("seed", int)
-    worker, test = Worker.start(device(stage)), dialogues_in(stage.input("labelled"))
-    pairs = sample_pairs(list(read_records(stage.input("pairs"), JudgedPair)), sizes.judge, seed)
+    worker, test = (
+        Worker.join(stage.compute.device, stage.name),
+        dialogues_in(stage.inputs.labelled("test")),
+    )
+    pairs = sample_pairs(
+        list(read_records(stage.inputs.pairs("test"), JudgedPair)), sizes.judge, seed
+    )
     tests: dict[str, Any] = {
         "persona": lambda model: persona_figures(model, test, sizes.persona, seed, worker),
         "relevance": lambda model: relevance_figures(model, test, sizes.relevance, seed, worker),
@@ -30,8 +32,8 @@ def run(stage: Stage) -> None:
     }
     figures = {
         name: figures_of((Matcher if name == "relevance" else Classifier).load(folder))
-        | {"cross_validation": read_figures(folder / "cross_validation.json")}
+        | {"cross_validation": read_json(folder / "cross_validation.json")}
         for name, figures_of in tests.items()
-        if holds_model(folder := stage.input(name))
+        if holds_model(folder := stage.inputs.classifier(name))
     }
-    stage.output("classifier_tests.json").write_text(json.dumps(figures))
+    write_json(stage.outputs.classifier_tests(), figures)

@@ -8,13 +8,13 @@ from pipeline.records import Language
 
 
 def run(stage: Stage) -> None:
-    if not stage.input("conceptnet.db").stat().st_size:  # the run has no ConceptNet
-        write_table(build_table([]), stage.output("conceptnet.tsv"))
+    if not stage.inputs.conceptnet().stat().st_size:  # the run has no ConceptNet
+        write_table(build_table([]), stage.outputs.negatives("conceptnet"))
         return
     table = apply_conceptnet(
-        read_table(stage.input("word2vec.tsv")),
-        stage.input("conceptnet.db"),
+        read_table(stage.inputs.negatives("word2vec")),
+        stage.inputs.conceptnet(),
         stage.setting("language", Language),
         stage.setting("conceptnet", ConceptNetSettings),
     )
-    write_table(table, stage.output("conceptnet.tsv"))
+    write_table(table, stage.outputs.negatives("conceptnet"))

@@ -7,8 +7,8 @@ from pipeline.records import Language
 
 
 def run(stage: Stage) -> None:
-    database = stage.output("conceptnet.db")
-    if source := fetched(stage.input("conceptnet")).get("conceptnet"):
+    database = stage.outputs.conceptnet()
+    if source := fetched(stage.inputs.raw("conceptnet")).get("conceptnet"):
         import_conceptnet(source, stage.setting("language", Language), database)
     else:
         database.touch()

@@ -6,10 +6,11 @@ from pathlib import Path
 from pipeline.corpus.sources import describe, fetch_official
 from pipeline.demo.files import write_demo
 from pipeline.errors import InputError
-from pipeline.figures import write_figures
+from pipeline.json_files import write_rounded_json
+from pipeline.project.layout import LOCAL, WORK
 from pipeline.project.roles import ROLES
-from pipeline.project.source_settings import LOCAL, SourceSettings
-from pipeline.project.stage import WORK, Stage
+from pipeline.project.source_settings import SourceSettings
+from pipeline.project.stage import Stage
 from pipeline.records import Language
 
 
@@ -23,7 +24,7 @@ def run(stage: Stage) -> None:
             del paths["judge_test"]  # it would test a real judge on the demo's pairs
     paths |= {role: LOCAL / source.path for role, source in sources.files.items()}
 
-    folders = {group: stage.output_folder(group) for group in set(ROLES.values())}
+    folders = {group: stage.outputs.raw(group) for group in set(ROLES.values())}
     described = {}
     for role, path in paths.items():
         target = folders[ROLES[role]] / role / path.name
@@ -36,7 +37,7 @@ def run(stage: Stage) -> None:
     for folder in folders.values():
         if not any(folder.iterdir()):  # DVC has no optional outputs
             (folder / "absent.txt").write_text("sources.files names no such file.\n")
-    write_figures(stage.output("sources.json"), {"origin": sources.origin, "files": described})
+    write_rounded_json(stage.outputs.sources(), {"origin": sources.origin, "files": described})
 
 
 def _copy(path: Path, target: Path) -> None:

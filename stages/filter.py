@@ -10,6 +10,6 @@ from pipeline.project.stage import Stage
 def run(stage: Stage) -> None:
     settings = stage.setting("filter", FilterSettings)
     # The preset names this stage's paths, so a change to it reruns the stage without a param.
-    exclusions = read_exclusions(stage.input("exclusions.txt"), stage.params["preset"])
-    files = fetched(stage.input("corpus"))
-    filter_corpus(files, settings, stage.output_folder("filtered"), exclusions)
+    exclusions = read_exclusions(stage.inputs.exclusions(), stage.params["preset"])
+    files = fetched(stage.inputs.raw("corpus"))
+    filter_corpus(files, settings, stage.outputs.filtered(), exclusions)

@@ -1,16 +1,15 @@
 """Train the consistency judge, if the run has pairs for it."""
 
-from pipeline.classifiers.judge import judge_lessons
+from pipeline.classifiers.judge import judge_task
 from pipeline.project.stage import Stage
 from pipeline.records import JudgedPair
 from pipeline.tables import read_records
 
-from .classifier import settings_of, train_classifier
-from .trained import save_nothing
+from .classifier import settings_of, train_classifier, train_nothing
 
 
 def run(stage: Stage) -> None:
-    if pairs := list(read_records(stage.input("train.parquet"), JudgedPair)):
-        train_classifier(stage, judge_lessons(pairs, *settings_of(stage)))
+    if pairs := list(read_records(stage.inputs.pairs("train"), JudgedPair)):
+        train_classifier(stage, judge_task(pairs, *settings_of(stage)))
     else:
-        save_nothing(stage, "sources.files has no judge_train")
+        train_nothing(stage, "sources.files has no judge_train")

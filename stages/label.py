@@ -8,7 +8,6 @@ from pipeline.records import Language
 
 
 def run(stage: Stage) -> None:
-    folder = stage.input("filtered")
-    files = {name: folder / f"{name}.parquet" for name in SPLITS}
+    files = {name: stage.inputs.filtered(name) for name in SPLITS}
     language, settings = stage.setting("language", Language), stage.setting("label", LabelSettings)
-    label_corpus(files, language, settings, stage.output_folder("labelled"))
+    label_corpus(files, language, settings, stage.outputs.labelled())

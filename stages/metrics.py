@@ -1,7 +1,6 @@
 """Score every reply, and sum the scores up for each system."""
 
-import json
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache
 from typing import Any
 
@@ -13,14 +12,14 @@ from pipeline.evaluation.digests import set_digest
 from pipeline.evaluation.scores import score_likelihoods, score_replies, write_scores
 from pipeline.evaluation.settings import MetricSettings
 from pipeline.evaluation.summary import summarise
-from pipeline.figures import read_figures, write_figures
 from pipeline.files import sha256_of
+from pipeline.json_files import read_json, write_json, write_rounded_json
 from pipeline.presence.decision import label
 from pipeline.presence.labelling import finder_maker
 from pipeline.presence.settings import LabelSettings
-from pipeline.project.provenance import made_by
+from pipeline.project.provenance import commit_of, made_by, present_commit
 from pipeline.project.stage import Stage
-from pipeline.project.systems import HUMAN, WHOLE_LIKELIHOODS, rows_of_run
+from pipeline.project.systems import HUMAN, WHOLE_LIKELIHOODS, System, rows_of_run
 from pipeline.records import Exchange, Language, Likelihood, Presence
 from pipeline.sets import WHOLE, read_sets, read_tests
 from pipeline.tables import read_records, read_replies
@@ -29,88 +28,81 @@ Generators = dict[str, dict[int, str]]  # for each system and seed, its generato
 
 
 def run(stage: Stage) -> None:
-    settings = stage.setting("metrics", MetricSettings)
-    generators, threshold = _generators(stage), _threshold(stage, settings)
-    summary, systems = _score(stage, generators, threshold, settings)
-    classifiers = with_threshold(read_figures(stage.input("classifier_tests.json")), threshold)
-    selection = {
-        name: {
-            seed: read_figures(stage.input("replies") / folder / f"{name}.json")
-            for seed, folder in folders.items()
-        }
-        for name, folders in generators.items()
-    }
-    details = read_figures(stage.input("sources.json")) | {
+    inputs, results = stage.inputs, stage.outputs.results
+    settings, threshold = stage.setting("metrics", MetricSettings), _threshold(stage)
+    generators: Generators = {}
+    for row in rows_of_run(stage.setting):
+        generators.setdefault(row.name, {})[row.seed] = row.generator
+    summary, systems = _score(stage, generators, threshold, settings.resamples)
+    classifiers = with_threshold(read_json(inputs.classifier_tests()), threshold)
+    details = read_json(inputs.sources()) | {
         "systems": systems,
         "generators": generators,
-        "selection": selection,
+        "selection": {
+            name: {
+                seed: read_json(inputs.replies(key, f"{name}.json")) for seed, key in own.items()
+            }
+            for name, own in generators.items()
+        },
         "classifiers": classifiers,
         "labeller": {
-            "train": sha256_of(stage.input("labelled") / "train.parquet"),
+            "train": sha256_of(inputs.labelled("train")),
             "settings": stage.setting("label", dict),
         },
     }
     trained = [*classifiers, *(name for own in generators.values() for name in own.values())]
-    models = {name: read_figures(stage.input("provenance") / f"{name}.json") for name in trained}
+    models = {name: read_json(inputs.provenance(name)) | commit_of(name, stage) for name in trained}
     judge = models["judge"]["weights"] if "judge" in models else None
 
-    write_figures(stage.output("summary.json"), summary)
-    write_figures(stage.output("classifiers.json"), headlines(classifiers))
-    write_figures(stage.output("details.json"), details)
-    provenance = json.dumps(made_by(stage) | {"models": models}, indent=2)  # unrounded
-    stage.output("provenance.json").write_text(provenance + "\n")
+    write_rounded_json(results("summary.json"), summary)
+    write_rounded_json(results("classifiers.json"), headlines(classifiers))
+    write_rounded_json(results("details.json"), details)
+    write_json(results("provenance.json"), made_by(stage) | present_commit() | {"models": models})
     calibration = Calibration(stage.setting("language", Language), threshold, judge)
-    calibration.write(stage.output("calibration.json"))
+    calibration.write(stage.outputs.calibration())
 
 
-def _generators(stage: Stage) -> Generators:
-    generators: Generators = {}
-    for row in rows_of_run(stage.setting):
-        generators.setdefault(row.name, {})[row.seed] = row.generator
-    return generators
-
-
-def _threshold(stage: Stage, settings: MetricSettings) -> float | None:
-    dev = {e.id for e in read_sets(stage.input("sets"), ["calibration"])["calibration"]}
-    human = read_replies(stage.input("measured") / f"{HUMAN}.parquet")
-    on_dev = (reply for reply in human if reply.exchange in dev)
-    return judge_threshold(on_dev, settings.human_contradiction_rate)
+def _threshold(stage: Stage) -> float | None:
+    dev = {e.id for e in read_sets(stage.inputs.sets(), ["calibration"])["calibration"]}
+    human = read_replies(stage.inputs.measured(f"{HUMAN}.parquet"))
+    rate = stage.setting("metrics", MetricSettings).human_contradiction_rate
+    return judge_threshold((reply for reply in human if reply.exchange in dev), rate)
 
 
 def _score(
-    stage: Stage, generators: Generators, threshold: float | None, settings: MetricSettings
+    stage: Stage, generators: Generators, threshold: float | None, resamples: int
 ) -> tuple[dict[str, Any], dict[str, Any]]:
     """Write each system's scores; return its values and its details."""
     language, seed = stage.setting("language", Language), stage.setting("seed", int)
-    label_of, parts = (
-        _labeller(stage),
-        {row.name: row.replies for row in rows_of_run(stage.setting)},
-    )
-    tests = cache(lambda replies: read_tests(stage.input("sets"), replies))
-    whole_digest = set_digest(read_sets(stage.input("sets"), [WHOLE])[WHOLE])
+    inputs, label_of = stage.inputs, _labeller(stage)
+    whole_digest = set_digest(read_sets(inputs.sets(), [WHOLE])[WHOLE])
+
+    @cache
+    def tests(replies: int | None) -> tuple[Mapping[str, list[Exchange]], dict[str, str]]:
+        sets = read_tests(inputs.sets(), replies)
+        return sets, {key: set_digest(own) for key, own in sets.items()} | {WHOLE: whole_digest}
+
     summary, systems = {}, {}
-    for name, folders in (generators | {HUMAN: {0: "."}}).items():
-        sets, tables = tests(parts.get(name)), []
-        for training_seed, folder in folders.items():
-            replies = read_replies(stage.input("measured") / folder / f"{name}.parquet")
+    for name, keys in (generators | {HUMAN: {0: "."}}).items():
+        system = None if name == HUMAN else stage.setting(f"systems.{name}", System)
+        (sets, digests), tables = tests(system and system.replies), []
+        for training_seed, key in keys.items():
+            replies = read_replies(inputs.measured(key, f"{name}.parquet"))
             own = [score_replies(replies, sets, threshold, language, label_of)]
-            if name in stage.setting("run.systems", list):  # a variant has no model of its own
-                whole = read_records(stage.input("scored") / folder / WHOLE_LIKELIHOODS, Likelihood)
+            if system and not system.generator:  # a variant has no model of its own
+                whole = read_records(inputs.scored(key, WHOLE_LIKELIHOODS), Likelihood)
                 own.append(score_likelihoods(whole, WHOLE))
             tables.append(pd.concat(own, ignore_index=True).assign(seed=training_seed))
         scores = pd.concat(tables, ignore_index=True)
-        summary[name], details = summarise(scores, language, settings.resamples, seed)
-        digests = {key: set_digest(members) for key, members in sets.items()} | {
-            WHOLE: whole_digest
-        }
+        summary[name], details = summarise(scores, language, resamples, seed)
         systems[name] = {key: own | {"digest": digests[key]} for key, own in details.items()}
         published = scores.drop(columns="reply") if name == HUMAN else scores  # no corpus text
-        write_scores(stage.output_folder("scores") / f"{name}.jsonl", published)
+        write_scores(stage.outputs.scores(name), published)
     return summary, systems
 
 
 def _labeller(stage: Stage) -> Callable[[str, Exchange], Presence]:
-    files = {split: stage.input("labelled") / f"{split}.parquet" for split in SPLITS}
+    files = {split: stage.inputs.labelled(split) for split in SPLITS}
     settings = stage.setting("label", LabelSettings)
     finder = finder_maker(files, stage.setting("language", Language), settings)()
     return lambda text, exchange: label(text, exchange.robot, exchange.user, finder)[0]

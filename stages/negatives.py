@@ -12,10 +12,10 @@ from pipeline.project.systems import NegativeSource
 
 def run(stage: Stage) -> None:
     source = stage.setting(f"systems.{stage.item['system']}.negatives", NegativeSource)
-    table = build_table([]) if source == "none" else read_table(stage.input(f"{source}.tsv"))
+    table = build_table([]) if source == "none" else read_table(stage.inputs.negatives(source))
     if source != "none" and not negative_sets(table):
         raise InputError(
             f"{stage.item['system']} needs negative sets, and no word has one; "
             f"lower word2vec.min_count or word2vec.min_similarity"
         )
-    write_table(table, stage.output("by_system"))
+    write_table(table, stage.outputs.negatives_of(stage.key))

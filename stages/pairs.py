@@ -12,7 +12,7 @@ _TEST_SHARE = 0.2  # of the replies, when no file is the test
 
 
 def run(stage: Stage) -> None:
-    files = fetched(stage.input("judge"))
+    files = fetched(stage.inputs.raw("judge"))
     train = read_pairs(files["judge_train"]) if "judge_train" in files else []
     if "judge_test" in files:
         test = read_pairs(files["judge_test"])
@@ -23,4 +23,4 @@ def run(stage: Stage) -> None:
     for name, pairs in (("train", unseen), ("test", test)):
         if train and (missing := set(VERDICTS) - {pair.verdict for pair in pairs}):
             raise InputError(f"none of the judge's {name} pairs is {' or '.join(sorted(missing))}")
-        write_records(stage.output_folder("pairs") / f"{name}.parquet", PAIRS, pairs)
+        write_records(stage.outputs.pairs(name), PAIRS, pairs)

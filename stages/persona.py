@@ -1,14 +1,15 @@
 """Train the persona classifier, unless the settings leave it out."""
 
-from pipeline.classifiers.persona import persona_lessons
+from pipeline.classifiers.persona import persona_task
 from pipeline.project.stage import Stage
+from pipeline.tables import dialogues_in
 
-from .classifier import settings_of, train_and_dev, train_classifier
-from .trained import save_nothing
+from .classifier import settings_of, train_classifier, train_nothing
 
 
 def run(stage: Stage) -> None:
     if stage.setting("classifiers.persona", dict | None):
-        train_classifier(stage, persona_lessons(*train_and_dev(stage), *settings_of(stage)))
+        train, dev = (dialogues_in(stage.inputs.labelled(split)) for split in ("train", "dev"))
+        train_classifier(stage, persona_task(train, dev, *settings_of(stage)))
     else:
-        save_nothing(stage, "classifiers.persona is null")
+        train_nothing(stage, "classifiers.persona is null")

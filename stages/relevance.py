@@ -1,10 +1,12 @@
 """Train the relevance classifier."""
 
-from pipeline.classifiers.relevance import relevance_lessons
 from pipeline.project.stage import Stage
+from pipeline.ranking.relevance.training import relevance_task
+from pipeline.tables import dialogues_in
 
-from .classifier import settings_of, train_and_dev, train_classifier
+from .classifier import settings_of, train_classifier
 
 
 def run(stage: Stage) -> None:
-    train_classifier(stage, relevance_lessons(*train_and_dev(stage), *settings_of(stage)))
+    train, dev = (dialogues_in(stage.inputs.filtered(split)) for split in ("train", "dev"))
+    train_classifier(stage, relevance_task(train, dev, *settings_of(stage)))

@@ -6,9 +6,10 @@ from functools import cache
 from pathlib import Path
 
 from pipeline.evaluation.scores import parse_scores
-from pipeline.figures import read_figures
+from pipeline.json_files import read_json
+from pipeline.project.layout import DAG, Layout
 from pipeline.project.params import read_yaml
-from pipeline.project.stage import DAG, Stage
+from pipeline.project.stage import Stage
 from pipeline.project.systems import RunSettings, generator_name, rows_of_run
 from pipeline.records import Exchange, Generation, Language
 from pipeline.reporting.markdown import render_markdown
@@ -23,15 +24,15 @@ from pipeline.tables import read_generations
 def run(stage: Stage) -> None:
     chosen = stage.setting("run", RunSettings)
     summary, details, card, provenance = (
-        read_figures(stage.input(f"{name}.json"))
+        read_json(stage.inputs.results(f"{name}.json"))
         for name in ("summary", "details", "card", "provenance")
     )
     candidate_files = {
-        row.name: stage.input("scored") / row.generator / row.candidates
+        row.name: stage.inputs.scored(row.generator, row.system.search.file)
         for row in rows_of_run(stage.setting)
         if row.seed == chosen.seeds[0]
     }
-    sets = read_sets(stage.input("sets"), TEST_SETS)
+    sets = read_sets(stage.inputs.sets(), TEST_SETS)
     shown = choose_contexts(sets, len(candidate_files))
     finished = FinishedRun(
         preset=stage.setting("preset", str),
@@ -43,33 +44,31 @@ def run(stage: Stage) -> None:
         card=card,
         provenance=provenance,
         stages=read_yaml(DAG)["stages"],
-        curves=_curves(stage.input("curves"), chosen, details["classifiers"]),
+        curves=_curves(stage.inputs, chosen, details["classifiers"]),
         sets=sets,
         shown=shown,
-        answers=_answers(candidate_files, stage.input("scores"), shown, chosen.seeds[0]),
+        answers=_answers(candidate_files, stage.inputs, shown, chosen.seeds[0]),
     )
     report = prepare_report(finished)
-    stage.output("report.html").write_text(render_page(report), "utf-8", newline="\n")
-    stage.output("report.md").write_text(render_markdown(report), "utf-8", newline="\n")
+    stage.outputs.results("report.html").write_text(render_page(report), "utf-8", newline="\n")
+    stage.outputs.results("report.md").write_text(render_markdown(report), "utf-8", newline="\n")
 
 
 def _curves(
-    folder: Path, chosen: RunSettings, classifiers: Sequence[str]
+    paths: Layout, chosen: RunSettings, classifiers: Sequence[str]
 ) -> dict[str, list[list[dict[str, str]]]]:
     files = {
-        system: [
-            folder / "generators" / f"{generator_name(system, seed)}.csv" for seed in chosen.seeds
-        ]
+        system: [paths.generator_curve(generator_name(system, seed)) for seed in chosen.seeds]
         for system in chosen.systems
-    } | {f"{name} classifier": [folder / f"{name}.csv"] for name in classifiers}
+    } | {f"{name} classifier": [paths.curve(name)] for name in classifiers}
     return {
-        model: [list(csv.DictReader(path.read_text().splitlines())) for path in paths]
-        for model, paths in files.items()
+        model: [list(csv.DictReader(path.read_text().splitlines())) for path in own]
+        for model, own in files.items()
     }
 
 
 def _answers(
-    candidate_files: dict[str, Path], scores_folder: Path, shown: Sequence[Exchange], seed: int
+    candidate_files: dict[str, Path], paths: Layout, shown: Sequence[Exchange], seed: int
 ) -> dict[str, dict[str, ShownReply]]:
     ids = {exchange.id for exchange in shown}
 
@@ -79,7 +78,7 @@ def _answers(
 
     answers = {}
     for system, candidates in candidate_files.items():
-        path = scores_folder / f"{system}.jsonl"
+        path = paths.scores(system)
         scores = parse_scores(path.read_bytes(), str(path))
         answered = scores[scores["set"].isin(TEST_SETS) & (scores["seed"] == seed)]
         rows = answered[answered["id"].isin(ids)].to_dict("records")

@@ -1,34 +1,31 @@
-"""Give each candidate its relevance and its other signals, for the systems that rerank."""
+"""Give one generator's candidates the signals that its systems' rankers weigh."""
 
 import shutil
 
-from pipeline.evaluation.signals import add_word_signals
+from pipeline.project.plan import Signals
 from pipeline.project.stage import Stage
-from pipeline.project.systems import System
-from pipeline.records import Language
-from pipeline.sets import union
+from pipeline.project.systems import WHOLE_LIKELIHOODS, Search
+from pipeline.ranking.ranker import Ranker
+from pipeline.records import PRESENCES, Language
+from pipeline.sets import TEST_SETS, read_sets, union
 from pipeline.tables import GENERATIONS, read_generations, write_records
-
-from .compute import device
-from .rows import candidate_files, decoded_sets, rows
 
 
 def run(stage: Stage) -> None:
-    candidates, scored = stage.input("candidates"), stage.output("scored")
-    shutil.copytree(candidates, scored, copy_function=shutil.copyfile)
-    system = stage.setting(f"systems.{stage.item['system']}", System)
-    if not any(map(system.reranks, rows(stage).values())):
-        return
-    # Only now: a system that does not rerank need not wait for torch.
-    from pipeline.classifiers.scoring import load_relevance, score_candidates
-    from pipeline.modeling.devices import Worker
-
-    worker, model = Worker.start(device(stage)), load_relevance(stage.input("relevance"))
-    for name, row in candidate_files(stage).items():
-        exchanges = union(decoded_sets(stage, row))
-        generations = list(read_generations(candidates / name))
-        generations = score_candidates(model, exchanges, generations, worker, row.force)
-        if system.weights:
-            language = stage.setting("language", Language)
-            generations = add_word_signals(exchanges, generations, language)
-        write_records(scored / name, GENERATIONS, generations)
+    inputs, scored, signals = stage.inputs, stage.outputs.scored(stage.key), stage.planned(Signals)
+    ranker = Ranker(
+        relevance=inputs.classifier("relevance") if signals.relevance else None,
+        language=stage.setting("language", Language) if signals.words else None,
+        device=stage.compute.device,
+    )
+    exchanges = {e.id: e for e in union(read_sets(inputs.sets(), (*TEST_SETS, "tuning")))}
+    searches = [(None, inputs.candidates(stage.key, Search().file))] + [
+        (force, path) for force in PRESENCES for path in inputs.forced(stage.key).glob(f"{force}*")
+    ]
+    for force, path in searches:
+        generations = list(read_generations(path))
+        asked = [exchanges[generation.exchange] for generation in generations]
+        write_records(
+            scored / path.name, GENERATIONS, ranker.with_signals(asked, generations, force)
+        )
+    shutil.copyfile(inputs.candidates(stage.key, WHOLE_LIKELIHOODS), scored / WHOLE_LIKELIHOODS)

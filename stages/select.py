@@ -1,41 +1,39 @@
 """Choose each reply among its candidates. It needs no model, so a sweep takes seconds."""
 
 from dataclasses import asdict
+from functools import cache
 
-from pipeline.evaluation.settings import SelectionSettings
-from pipeline.evaluation.tuning import Tuner
-from pipeline.figures import write_figures
+from pipeline.json_files import write_rounded_json
+from pipeline.project.plan import Choice
 from pipeline.project.stage import Stage
-from pipeline.project.systems import System, Variant, candidates_name
+from pipeline.project.systems import Search
+from pipeline.ranking.ranker import Ranker
+from pipeline.ranking.settings import SelectionSettings
+from pipeline.ranking.tuning import Tuner
 from pipeline.records import Generation, Language, Reply
-from pipeline.sets import read_tests, union
+from pipeline.sets import TEST_SETS, read_sets
 from pipeline.tables import REPLIES, read_generations, write_records
-
-from .rows import decoded_sets, rows
 
 
 def run(stage: Stage) -> None:
-    def generations_of(row: Variant) -> dict[str, Generation]:
-        scored = read_generations(stage.input("scored") / candidates_name(row))
+    @cache
+    def generations_of(search: Search) -> dict[str, Generation]:
+        scored = read_generations(stage.inputs.scored(stage.key, search.file))
         return {generation.exchange: generation for generation in scored}
 
-    system, unforced = stage.setting(f"systems.{stage.item['system']}", System), Variant(run=True)
-    tuner = Tuner(
-        generations_of(unforced),
-        decoded_sets(stage, unforced),
-        stage.setting("selection", SelectionSettings),
-        stage.setting("language", Language),
-    )
-    folder = stage.output_folder("replies")
-    for name, row in rows(stage).items():
-        reranks, generations = system.reranks(row), generations_of(row)
-        rule = tuner.settle(reranks, system.weights if reranks else {})
-        sweep = tuner.sweep(rule) if reranks and not (rule.weights or row.force) else []
+    sets = read_sets(stage.inputs.sets(), (*TEST_SETS, "tuning"))
+    tested = {exchange.id for name in TEST_SETS for exchange in sets.get(name, ())}
+    settings = stage.setting("selection", SelectionSettings)
+    # A forced system takes the rule that is settled on unforced replies.
+    tuner = Tuner(generations_of(Search()), sets, settings, stage.setting("language", Language))
+    for system, choice in stage.planned(dict[str, Choice]).items():
+        ranker = Ranker(tuner.settle(choice.reranks, choice.weights))
         replies = (
-            Reply(g.exchange, rule.choose(g.candidates).text, g.gold_log_prob, g.gold_length)
-            for g in (
-                generations[e.id] for e in union(read_tests(stage.input("sets"), row.replies))
-            )
+            Reply(g.exchange, ranker.rank(g.candidates)[0][1].text, g.gold_log_prob, g.gold_length)
+            for g in generations_of(choice.search).values()
+            if g.exchange in tested
         )
-        write_records(folder / f"{name}.parquet", REPLIES, replies)
-        write_figures(folder / f"{name}.json", {**asdict(rule), "sweep": sweep})
+        write_records(stage.outputs.replies(stage.key, f"{system}.parquet"), REPLIES, replies)
+        is_cmim = choice.reranks and not (choice.weights or choice.search.force)
+        rule = asdict(ranker.rule) | {"sweep": tuner.sweep(ranker.rule) if is_cmim else []}
+        write_rounded_json(stage.outputs.replies(stage.key, f"{system}.json"), rule)

@@ -10,8 +10,8 @@ from pipeline.tables import dialogues_in
 
 def run(stage: Stage) -> None:
     dev, test, biased = (
-        dialogues_in(stage.input(f"{name}.parquet")) for name in ("dev", "test", "test_biased")
+        dialogues_in(stage.inputs.labelled(name)) for name in ("dev", "test", "test_biased")
     )
     sizes = asdict(stage.setting("sets", SetSettings))
     sets = draw_sets(dev, test, biased, sizes, stage.setting("seed", int))
-    write_sets(stage.output_folder("sets"), sets)
+    write_sets(stage.outputs.sets(), sets)

@@ -1,27 +1,23 @@
-"""What every training stage leaves: the model, its loss curve and its provenance."""
+"""What every training stage starts from, and what it leaves beside its model."""
 
-import json
-from collections.abc import Callable
 from pathlib import Path
 
-from pipeline.project.provenance import model_provenance
+from pipeline.engine.modeling.devices import Worker
+from pipeline.engine.training.loop import Run
+from pipeline.engine.training.settings import TrainingSettings
+from pipeline.json_files import write_json
+from pipeline.project.provenance import model_provenance, present_commit
 from pipeline.project.stage import Stage
-from pipeline.training.curves import Curve, write_curve
-from pipeline.training.loop import Run
 
 
-def save_trained(stage: Stage, save: Callable[[Path], None], curve: Curve, run: Run) -> None:
-    folder = stage.output_folder(stage.key or stage.name)
-    save(folder)
-    write_curve(stage.output("curves"), curve)
+def start_run(stage: Stage, name: str, settings: TrainingSettings, seed: int) -> Run:
+    worker = Worker.join(stage.compute.device, stage.name)
+    return Run(name, settings, seed, stage.work, worker, stage.compute)
+
+
+def write_provenance(stage: Stage, model: str, folder: Path, run: Run) -> None:
     provenance = model_provenance(stage, folder, run.worker.describe(), run.seed)
     # The second copy lets the run's provenance be written without its models.
-    for path in (folder / "provenance.json", stage.output("provenance")):
-        path.write_text(json.dumps(provenance, indent=2) + "\n")
-
-
-def save_nothing(stage: Stage, reason: str) -> None:
-    """DVC has no optional outputs."""
-    (stage.output_folder(stage.name) / "absent.txt").write_text(f"No model: {reason}.\n")
-    stage.output("curves").write_text("step,split,loss\n")
-    stage.output("provenance").write_text("null\n")
+    for path in (folder / "provenance.json", stage.outputs.provenance(model)):
+        write_json(path, provenance)
+    write_json(stage.outputs.commit(model), present_commit())

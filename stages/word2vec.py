@@ -10,9 +10,9 @@ from pipeline.tables import dialogues_in
 
 def run(stage: Stage) -> None:
     table = word2vec_negatives(
-        dialogues_in(stage.input("train.parquet")),
+        dialogues_in(stage.inputs.filtered("train")),
         stage.setting("language", Language),
         stage.setting("word2vec", Word2VecSettings),
         stage.setting("seed", int),
     )
-    write_table(table, stage.output("word2vec.tsv"))
+    write_table(table, stage.outputs.negatives("word2vec"))

@@ -29,7 +29,7 @@ def finished(tmp_path_factory):
     with FileLock(shared / "finished.lock"):
         if not folder.exists():
             project = Project.create(folder)
-            project.run("bipersona", "run")
+            project.run("bipersona", "run", "--jobs", 2)
             project.commit()
     assert (folder / "metrics/demo/dvc.lock").exists(), "the first run failed"
     return Project(folder)

@@ -3,26 +3,31 @@
 from dataclasses import replace
 from functools import cache
 
+import msgspec
 import torch
 from transformers import AutoConfig
 
-from pipeline.generator.attributes import AttributeTable, common_values
-from pipeline.generator.inputs import InputBuilder, with_distractors
-from pipeline.generator.recurrent import RecurrentGenerator
-from pipeline.generator.settings import Architecture, Lengths
-from pipeline.generator.token_loss import reply_log_probs
-from pipeline.generator.transformer import TransformerGenerator
-from pipeline.modeling.backbone import Backbone
-from pipeline.modeling.codec import Codec
-from pipeline.modeling.devices import Worker
-from pipeline.project.presets import preset_params
+from pipeline.engine.modeling.backbone import Backbone
+from pipeline.engine.modeling.codec import Codec
+from pipeline.engine.modeling.devices import Worker
+from pipeline.generators.bpdg.attributes import common_values
+from pipeline.generators.bpdg.settings import BpdgSettings
+from pipeline.generators.branched.settings import BranchedSettings
+from pipeline.generators.families import AnyModelSettings, model_class
+from pipeline.generators.inputs import InputBuilder
+from pipeline.generators.recurrent.settings import RecurrentSettings
+from pipeline.generators.settings import Lengths
+from pipeline.generators.trainable import Trainable
+from pipeline.project.params import read_yaml
+from pipeline.project.presets import default_params_file
 from pipeline.records import Dialogue, Profile, Turn, texts_of
 
 CPU = Worker(torch.device("cpu"))
 LENGTHS = Lengths(profile=40, turn=20, context=100)
 ROWS = {
-    name: Architecture(**system["model"])
-    for name, system in preset_params("demo")["systems"].items()
+    name: msgspec.convert(system["model"], AnyModelSettings)
+    for name, system in read_yaml(default_params_file())["systems"].items()
+    if "model" in system
 }
 
 SKATER = Profile("female", "Ontario, Toronto", ("skating", "chess"), ("i have a dog",))
@@ -75,42 +80,48 @@ def config(model_type, **changes):
 def generator(row="bpdg", model_type="gpt2", memory="layer", lengths=LENGTHS, disturb=True):
     """`disturb` moves what we add away from zero, as training would."""
     torch.manual_seed(0)
-    architecture = ROWS[row] if isinstance(row, str) else row
-    values = common_values(profile for each in DIALOGUES for profile in each.profiles)
-    inputs = InputBuilder(codec(), lengths, AttributeTable(values))
-    if architecture.kind == "recurrent":
-        model = RecurrentGenerator(torch.randn(codec().size, 16), architecture, inputs)
+    settings = ROWS[row] if isinstance(row, str) else row
+    if isinstance(settings, RecurrentSettings):
+        inputs = InputBuilder(codec(), lengths)
+        model = model_class(settings)(torch.randn(codec().size, 16), settings, inputs)
         added = model.parameters()
     else:
         changes = {"is_decoder": True} if model_type == "bert" else {}
         backbone = Backbone.random(config(model_type, **changes), "generator", codec())
-        model = TransformerGenerator(backbone, architecture, inputs, memory)
+        values = common_values(profile for each in DIALOGUES for profile in each.profiles)
+        own = (memory, values) if isinstance(settings, BpdgSettings) else ()
+        model = model_class(settings)(backbone, settings, lengths, *own)
         added = model.added.parameters()
     for parameter in added if disturb else ():
         torch.nn.init.normal_(parameter, std=0.3)
-    if architecture.kind == "branched":
+    if isinstance(settings, BranchedSettings):
         model.pointer.levels.data /= 30 if disturb else 1  # they are stored without their gain
     return model.eval()
 
 
 def encoded(model, dialogues=DIALOGUES):
-    examples = model.inputs.encode(dialogues)
-    return with_distractors(examples, 0) if model.architecture.choice_weight else examples
+    return model.training_examples(dialogues, 0)
 
 
 @torch.no_grad()
 def log_probs(model, examples, force=None):
-    """{(index of the dialogue, turn): log-probability of that reply}"""
+    """{(index of the dialogue, turn): log-probability of that reply, as it is labelled}"""
     batch = model.pack(examples)
-    encoding = model.encode(batch, force)
-    states = model.reply_states(batch, encoding)
-    boosts = (
-        model.reply_boosts(batch, encoding, states)
-        if model.architecture.kind == "branched"
-        else None
+    values = Trainable.gold_log_probs(
+        model, batch, model.encode(batch, force), model.output_weight()
     )
-    values = reply_log_probs(states, model.output_weight(), batch.replies, boosts).tolist()
-    return dict(zip(map(tuple, batch.replies.origins.tolist()), values, strict=True))
+    return dict(zip(map(tuple, batch.replies.origins.tolist()), values.tolist(), strict=True))
+
+
+def logits(model, batch, force=None):
+    """[targets, vocabulary], with a gradient."""
+    states, boosts = model.predict(batch, model.encode(batch, force))
+    plain = states @ model.output_weight().T
+    return plain.scatter_add(1, *boosts) if boosts else plain
+
+
+def changed(example, **fields):
+    return msgspec.structs.replace(example, **fields)
 
 
 def with_reply(exchange, text):

@@ -14,6 +14,7 @@ from pipeline.project.params import read_yaml
 from pipeline.project.presets import overlay, write_params
 from pipeline.project.scaffold import create_project
 
+ROOT = Path(__file__).parents[1]
 BIN = Path(sys.executable).parent
 ENVIRONMENT = os.environ | {
     "PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}",

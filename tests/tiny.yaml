@@ -1,8 +1,7 @@
 # The demo, reduced until a whole run costs little more than starting its stages.
-run: {systems: [bipersona, bpdg, mle_ul_cn]}
+run: {systems: [bipersona, bpdg, mle_ul_cn], variants: [bipersona_user]}
 systems:
-  bipersona:
-    variants: {bipersona_user: {run: true, replies: 10}}
+  bipersona_user: {replies: 10}
 sources:
   demo: {train_dialogues: 160, dev_dialogues: 20, test_dialogues: 30, judge_pairs: 300}
 sets: {random: 40, biased: 30, whole: 60, tuning: 12, calibration: 50}

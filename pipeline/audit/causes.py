@@ -67,13 +67,14 @@ def _params(run: Results, system: str | None) -> dict[str, Any]:
 
 
 def _settings_of(system: str, run: Results) -> dict[str, Any]:
-    """A variant has its system's settings, under its own. The humans have none."""
-    for name, settings in run.provenance["params"]["systems"].items():
-        rows = {name: {}} | settings.get("variants", {})
-        if system in rows and name in run.provenance["params"]["run"]["systems"]:
-            own = {key: value for key, value in rows[system].items() if value is not None}
-            return {k: v for k, v in (settings | own).items() if k not in ("variants", "run")}
-    return {}
+    """A variant has its generator's settings, under its own. The humans have none."""
+    if not (generators := run.details["generators"].get(system)):
+        return {}
+    rows = run.provenance["params"]["systems"]
+    owner = rows[next(iter(generators.values())).rpartition("-")[0]]
+    own = rows.get(system) or owner["variants"][system]  # where release 0.2's results have it
+    settings = owner | {key: value for key, value in own.items() if value is not None}
+    return {k: v for k, v in settings.items() if k not in ("generator", "variants", "run")}
 
 
 def _changed(old: Mapping[str, Any], new: Mapping[str, Any]) -> list[Changed]:

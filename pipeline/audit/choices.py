@@ -5,8 +5,8 @@ from typing import Any
 
 import msgspec
 
-from ..evaluation.selection import Rule
-from ..figures import read_figures
+from ..json_files import read_json
+from ..ranking.rule import LIKELIEST, Rule
 from ..records import PRESENCES, Candidate, Generation, Reply
 from .files import Decoded, RunFiles
 from .lookup import find_row
@@ -31,7 +31,7 @@ def explain_choice(reply_id: str, decoded: Decoded, files: RunFiles) -> Choice |
         return None
     if (row := find_row(decoded.candidates, "exchange", reply_id)) is None:
         return None
-    generation, stored = msgspec.convert(row, Generation), read_figures(decoded.rule)
+    generation, stored = msgspec.convert(row, Generation), read_json(decoded.rule)
     rule = Rule.read(stored)
     ranked = sorted(generation.candidates, key=rule.score, reverse=True)  # ties keep their order
     chosen = find_row(decoded.replies, "exchange", reply_id)  # none for the tuning set
@@ -59,7 +59,7 @@ def _why(rule: Rule, ranked: list[Candidate]) -> str:
         if name != "likelihood"
     ]
     cause = "The signals decide together" if rule.weights else "The length penalty decides"
-    simpler_rules.append((f"{cause}: by log_prob alone", Rule(0.0, 0.0)))
+    simpler_rules.append((f"{cause}: by log_prob alone", LIKELIEST))
     for cause, simpler in simpler_rules:
         if (rival := simpler.choose(ranked)) is not winner:
             return f"{lead}. {cause}, candidate {ranked.index(rival) + 1} would win."

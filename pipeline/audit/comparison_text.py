@@ -7,6 +7,7 @@ from typing import Any, get_args
 
 from ..errors import printable
 from ..evaluation.names import format_metric
+from ..markup import markdown_table
 from .comparison import Comparison, MetricChange, Outcome
 
 _HEADER = ("system", "set", "metric", "before", "after", "change", "95% interval", "p", "verdict")
@@ -34,8 +35,7 @@ def as_text(comparison: Comparison) -> str:
 def as_markdown(comparison: Comparison) -> str:
     blocks = [f"### {_headline(comparison, _code)}"]
     if rows := _rows(comparison):
-        rows.insert(1, ["---:" if column in _NUMERIC else "---" for column in range(len(_HEADER))])
-        blocks += ["\n".join(f"| {' | '.join(row)} |" for row in rows), _method(comparison)]
+        blocks += [markdown_table(rows, _NUMERIC), _method(comparison)]
     for title, items in _lists(comparison, _code):
         blocks += [f"**{title}**", "\n".join("- " + i.replace("\n  ", "\n  - ") for i in items)]
     return printable("\n\n".join(blocks))

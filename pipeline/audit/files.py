@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from ..figures import read_figures
 from ..files import sha256_of
+from ..json_files import read_json
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class RunFiles:
 
     def models(self) -> dict[str, dict[str, Any]]:
         """Each model's provenance; that of a classifier which the run leaves out is null."""
-        stored = {name: read_figures(p) for name, p in self.provenance.items() if self.has(p)}
+        stored = {name: read_json(p) for name, p in self.provenance.items() if self.has(p)}
         return {name: provenance for name, provenance in stored.items() if provenance}
 
     def sha256(self, path: Path) -> str:

@@ -8,7 +8,7 @@ import msgspec
 
 from ..corpus.splits import SPLITS
 from ..errors import InputError
-from ..figures import read_figures
+from ..json_files import read_json
 from ..records import Dialogue, Profile, Turn
 from .choices import Choice, explain_choice
 from .files import RunFiles
@@ -84,7 +84,7 @@ def _with_labels(row: dict[str, Any], split: str, files: RunFiles) -> Dialogue:
 def _checksums(source: str, table: str, files: RunFiles) -> list[str]:
     if not files.has(files.sources):
         return []
-    described = read_figures(files.sources)["files"]
+    described = read_json(files.sources)["files"]
     # A split without a file of its own is carved from the train file.
     roles = SPLITS if table == _DROPPED else [table if table in described else "train"]
     named = (described[r] for r in roles if r in described and described[r]["name"] == source)
@@ -92,5 +92,5 @@ def _checksums(source: str, table: str, files: RunFiles) -> list[str]:
 
 
 def _sets(dialogue: str, turn: int | None, files: RunFiles) -> dict[str, list[int]]:
-    members = read_figures(files.members) if files.has(files.members) else {}
+    members = read_json(files.members) if files.has(files.members) else {}
     return {name: own for name, ids in members.items() if (own := turns_among(ids, dialogue, turn))}

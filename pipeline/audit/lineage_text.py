@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from ..corpus.drop_reasons import meaning
 from ..errors import printable
-from ..evaluation.selection import Rule
+from ..ranking.rule import Rule
 from .choices import Choice
 from .learners import Learner
 from .lineage import Lineage

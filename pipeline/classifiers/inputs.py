@@ -1,14 +1,16 @@
 """Questions for a classifier, as token ids and as packed batches."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from torch import Tensor
 
-from ..modeling.codec import Codec
-from ..modeling.packing import Block, Route, Row, Span, Tokens, indices, route
+from ..engine.compute import ComputeSettings
+from ..engine.modeling.codec import Codec
+from ..engine.modeling.packing import Block, Route, Row, Span, Tokens, indices, route
 from ..records import Exchange
+from ..sampling import chunks
 from .settings import ClassifierLengths
 
 ROLES = USER_PROFILE, ROBOT_PROFILE, USER_TURN, ROBOT_TURN, CANDIDATE = range(5)
@@ -101,3 +103,7 @@ def pack(examples: Sequence[Example]) -> Batch:
         indices([label for example in examples for label in example.labels]),
         (len(candidates),),
     )
+
+
+def in_passes(examples: Sequence[Example], compute: ComputeSettings) -> Iterator[Batch]:
+    return map(pack, chunks(examples, compute.micro_batch_size))

@@ -6,11 +6,11 @@ from typing import Any
 
 from torch import Tensor
 
+from ..engine.modeling.devices import Worker
 from ..errors import InputError
-from ..modeling.devices import Worker
 from ..records import VERDICTS, JudgedPair, Profile
 from ..sampling import lottery_number, sample
-from .fitting import Lessons, share_right
+from .fitting import Task, share_right
 from .inputs import Example, encode_pairs
 from .model import Classifier
 from .settings import ClassifierSettings
@@ -23,14 +23,14 @@ def sample_pairs(pairs: Sequence[JudgedPair], count: int, seed: int) -> list[Jud
     return sample(pairs, count, seed, lambda pair: f"{pair.reply}\n{pair.fact}")
 
 
-def judge_lessons(pairs: Sequence[JudgedPair], settings: ClassifierSettings, seed: int) -> Lessons:
+def judge_task(pairs: Sequence[JudgedPair], settings: ClassifierSettings, seed: int) -> Task:
     pairs = sample_pairs(pairs, settings.max_examples, seed)
     # By reply, since one reply is paired with several facts.
     train = [pair for pair in pairs if lottery_number(pair.reply, seed) >= _DEV_SHARE]
     dev = [pair for pair in pairs if lottery_number(pair.reply, seed) < _DEV_SHARE]
     if not dev:
         raise InputError(f"{len(pairs)} pairs are too few to give the judge a dev set")
-    return Lessons(
+    return Task(
         start=partial(Classifier, classes=len(VERDICTS)),
         example=Example,
         train=train,

@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from ..engine.modeling.devices import Worker
+from ..engine.modeling.folder import holds_model
 from ..evaluation.verdicts import MAJORITY
-from ..modeling.devices import Worker
-from ..modeling.folder import holds_model
 from ..records import Exchange, Reply
 from .judge import judge_replies
 from .model import Classifier
 from .persona import presence_probabilities
 
 
-class Instruments:
+class Measurer:
     def __init__(self, persona: Path, judge: Path, worker: Worker) -> None:
         """A folder with no model in it stands for a classifier that the run has no data for."""
         self._persona, self._judge = (

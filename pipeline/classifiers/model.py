@@ -8,12 +8,12 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from ..modeling.attention import self_attention
-from ..modeling.backbone import Backbone, zero_embedding
-from ..modeling.devices import Worker
-from ..modeling.folder import read_folder, write_folder
-from ..modeling.packing import span_means
-from .inputs import CANDIDATE, ROLES, Batch, Example, Question, encode_questions, pack
+from ..engine.modeling.attention import self_attention
+from ..engine.modeling.backbone import Backbone, zero_embedding
+from ..engine.modeling.devices import Worker
+from ..engine.modeling.folder import load_with_backbone, save_with_backbone
+from ..engine.modeling.packing import span_means
+from .inputs import CANDIDATE, ROLES, Batch, Example, Question, encode_questions, in_passes, pack
 from .settings import ClassifierLengths
 
 _BATCH_TOKENS = {"cuda": 32768}
@@ -32,7 +32,7 @@ class Classifier(nn.Module):
             }
         )
 
-    pack = staticmethod(pack)
+    packer = staticmethod(in_passes)
 
     def encode(self, questions: Sequence[Question]) -> list[Example]:
         return encode_questions(questions, self.backbone.codec, self.lengths)
@@ -63,13 +63,11 @@ class Classifier(nn.Module):
 
     def save(self, folder: Path) -> None:
         description = {"classes": self.classes, "lengths": asdict(self.lengths)}
-        write_folder(folder, "classifier", self.backbone.codec, self.added, description)
-        self.backbone.model.save_pretrained(folder)
+        save_with_backbone(folder, "classifier", self.backbone, self.added, description)
 
     @classmethod
     def load(cls, folder: Path) -> "Classifier":
-        codec, added, description = read_folder(folder, "classifier")
-        backbone = Backbone.read(folder, "classifier", codec)
+        backbone, added, description = load_with_backbone(folder, "classifier")
         lengths = ClassifierLengths(**description["lengths"])
         classifier = cls(backbone, lengths, description["classes"])
         classifier.added.load_state_dict(added)

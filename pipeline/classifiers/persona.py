@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any
 
+from ..engine.modeling.devices import Worker
 from ..errors import InputError
-from ..modeling.devices import Worker
 from ..records import PRESENCES, Dialogues, Exchange, Presence, texts_of
 from ..sampling import sample
-from .fitting import Lessons, share_right
+from .fitting import Task, share_right
 from .inputs import Example, Question
 from .model import Classifier
 from .settings import ClassifierSettings
@@ -18,14 +18,12 @@ _RATIO: dict[Presence, int] = {"user": 1, "robot": 1, "none": 3}
 _FEWEST_UNITS = 50
 
 
-def persona_lessons(
-    train: Dialogues, dev: Dialogues, settings: ClassifierSettings, seed: int
-) -> Lessons:
+def persona_task(train: Dialogues, dev: Dialogues, settings: ClassifierSettings, seed: int) -> Task:
     drawn = {
         "train": _draw(train, "train", settings.max_examples, seed),
         "dev": _draw(dev, "dev", settings.max_dev_examples, seed),
     }
-    return Lessons(
+    return Task(
         start=partial(Classifier, classes=len(PRESENCES)),
         example=Example,
         train=_questions(drawn["train"]),

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from ..checks import require_positive
+from ..bounds import Count
+from ..engine.modeling.settings import BackboneSettings
+from ..engine.training.settings import TrainingSettings
 from ..errors import InputError
-from ..modeling.settings import BackboneSettings
-from ..training.settings import TrainingSettings
 
 
 @dataclass(frozen=True)
@@ -15,12 +15,9 @@ class ClassifierLengths:
     The judge reads `reply` alone, and only the relevance classifier reads a history.
     """
 
-    profile: int = 96
-    history: int = 96
-    reply: int = 64
-
-    def __post_init__(self) -> None:
-        require_positive(self, "profile", "history", "reply")
+    profile: Count = 96
+    history: Count = 96
+    reply: Count = 64
 
     def require_window(self, window: int) -> None:
         separators = 4
@@ -35,12 +32,11 @@ class ClassifierLengths:
 class ClassifierSettings:
     backbone: BackboneSettings
     training: TrainingSettings
-    max_examples: int  # to train on
+    max_examples: Count  # to train on
     folds: int = 0  # of cross-validation, which trains as many more models; 0 for none
     lengths: ClassifierLengths = ClassifierLengths()
 
     def __post_init__(self) -> None:
-        require_positive(self, "max_examples")
         if self.folds and self.folds < 2:
             raise ValueError(f"folds must be 0 or at least 2, not {self.folds}")
 
@@ -54,9 +50,6 @@ class ClassifierSettings:
 class ClassifierTests:
     """The most examples that each classifier is tested on."""
 
-    persona: int
-    relevance: int
-    judge: int
-
-    def __post_init__(self) -> None:
-        require_positive(self, "persona", "relevance", "judge")
+    persona: Count
+    relevance: Count
+    judge: Count

@@ -65,11 +65,11 @@ def _results(revision: "Revision", preset: str, named: Sequence[str]) -> "Result
     """With the scores of the named systems, or else of all but the humans."""
     from ..audit.results import Results
     from ..errors import InputError
+    from ..project.layout import Layout
     from ..project.params import PARAMS
-    from ..project.published import METRICS
     from ..project.systems import HUMAN
 
-    folder = METRICS / preset
+    folder = Layout(preset).results()
     details = _parse(revision, folder / "details.json")
     for name in named:
         if name not in details["systems"]:
@@ -79,7 +79,7 @@ def _results(revision: "Revision", preset: str, named: Sequence[str]) -> "Result
     if params.get("preset") != preset:
         params = _parse(revision, folder / PARAMS.name)
     scores = {
-        name: _parse(revision, folder / "scores" / f"{name}.jsonl")
+        name: _parse(revision, Layout(preset).scores(name))
         for name in named or [name for name in details["systems"] if name != HUMAN]
     }
     provenance = _parse(revision, folder / "provenance.json")

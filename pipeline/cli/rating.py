@@ -36,6 +36,7 @@ def export_sheets(
     seed: Annotated[int, typer.Option(help="Of the sample and the shuffle.")] = 0,
 ) -> None:
     """Write blinded, shuffled sheets of the active preset's replies, and their key."""
+    from ..project.layout import Layout
     from ..project.params import PARAMS, look_up, read_yaml, setting
     from ..project.systems import HUMAN
     from ..rating.blinding import blind, draw_contexts
@@ -47,19 +48,19 @@ def export_sheets(
 
     params, folder = read_yaml(PARAMS), folder or _default_folder()
     preset = setting(params, "preset", str)
-    data = Path("data", preset)
+    paths = Layout(preset)
     training_seed, generators = _generators(params, training_seed)
     rows = _names("--systems", systems, [*generators, HUMAN]) or list(generators)
     if rows == [HUMAN]:
         raise InputError(f"--systems: name a system to rate beside {HUMAN}")
     asked = _names("--criteria", criteria, [*CRITERIA, *PAPERS])
 
-    tested = read_sets(_made(data / "sets"), TEST_SETS)
+    tested = read_sets(_made(paths.sets()), TEST_SETS)
     set_names = _names("--sets", sets, tested) or list(tested)
     drawn = draw_contexts({name: tested[name] for name in set_names}, contexts, seed)
     exchanges = union(drawn)
     replies = {
-        row: _texts(data / "replies" / generators[row] / f"{row}.parquet", exchanges)
+        row: _texts(paths.replies(generators[row], f"{row}.parquet"), exchanges)
         for row in rows
         if row != HUMAN
     } | {HUMAN: {exchange.id: exchange.reply.text for exchange in exchanges}}
@@ -126,7 +127,7 @@ def _generators(params: Any, seed: int | None) -> tuple[int, dict[str, str]]:
     from ..project.systems import rows_of_run
 
     # A row that answers only a part of the tests would have gaps in the sheets.
-    rows = [row for row in rows_of_run(partial(setting, params)) if row.replies is None]
+    rows = [row for row in rows_of_run(partial(setting, params)) if row.system.replies is None]
     seed = rows[0].seed if seed is None else seed
     _require_known("--training-seed", str(seed), dict.fromkeys(str(row.seed) for row in rows))
     return seed, {row.name: row.generator for row in rows if row.seed == seed}

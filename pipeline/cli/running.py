@@ -43,16 +43,24 @@ def run(
     data: Data = None,
     systems: Systems = "",
     published: Published = False,
+    jobs: Annotated[
+        int, typer.Option("--jobs", "-j", min=1, help="Run this many stages side by side.")
+    ] = 1,
 ) -> None:
     """Write a preset into params.yaml, reproduce it and show the results."""
     from ..project.published import publish
 
     _configure(preset, data, systems, published, pin=True)
     # DVC runs stages on whichever python comes first on PATH.
-    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", "")])
-    repro = subprocess.run([sys.executable, "-m", "dvc", "repro"], env=os.environ | {"PATH": path})
-    if repro.returncode:
-        raise typer.Exit(repro.returncode)
+    os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()])
+    if jobs > 1:
+        from ..engine.compute import ComputeSettings
+        from ..project.jobs import reproduce, share_machine
+        from ..project.params import PARAMS, read_yaml, setting
+
+        reproduce(share_machine(jobs, setting(read_yaml(PARAMS), "compute", ComputeSettings)))
+    elif status := subprocess.run([sys.executable, "-m", "dvc", "repro"]).returncode:
+        raise typer.Exit(status)
     publish()
     show()
 
@@ -65,19 +73,19 @@ def show(
 
     from ..corpus.sources import SYNTHETIC
     from ..errors import InputError
-    from ..figures import read_figures
+    from ..json_files import read_json
+    from ..project.layout import Layout
     from ..project.params import PARAMS, look_up, read_yaml
-    from ..project.published import METRICS
     from ..reporting.terminal import results_tables
 
-    folder = METRICS / (preset or look_up(read_yaml(PARAMS), "preset"))
+    folder = Layout(preset or look_up(read_yaml(PARAMS), "preset")).results()
     if not (folder / "summary.json").exists():
         raise InputError(f"{folder} holds no results yet; `bipersona run` makes them")
-    sources = read_figures(folder / "card.json")["sources"].values()
+    sources = read_json(folder / "card.json")["sources"].values()
     synthetic = [source["licence"] == SYNTHETIC for source in sources]
     kind = " (synthetic corpus)" if all(synthetic) else " (partly synthetic)" * any(synthetic)
     title = folder.name + kind
-    tables = results_tables(read_figures(folder / "summary.json"), title)
+    tables = results_tables(read_json(folder / "summary.json"), title)
     Console(markup=False, width=max(130, Console().width)).print(*tables)
     page = folder / "report.html"  # DVC keeps it, so a fresh clone has only its twin
     print(f"Report: {page if page.exists() else page.with_suffix('.md')}")

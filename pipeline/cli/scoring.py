@@ -53,7 +53,7 @@ def _measure(
 ) -> tuple[list[Reply], float | None]:
     """The replies as the classifiers read them, and the judge's threshold."""
     from ..evaluation.calibration import Calibration
-    from ..figures import read_figures
+    from ..json_files import read_json
 
     persona, judge, stored = models / "persona", models / "judge", models / "calibration.json"
     has_persona, has_judge = ((folder / "bipersona.json").is_file() for folder in (persona, judge))
@@ -65,11 +65,11 @@ def _measure(
     calibration = Calibration.read(stored)
     if calibration.language != language:
         raise InputError(f"{models} is for {calibration.language}, but the corpus is in {language}")
-    if has_judge and calibration.judge != read_figures(judge / "provenance.json")["weights"]:
+    if has_judge and calibration.judge != read_json(judge / "provenance.json")["weights"]:
         raise InputError(f"{stored} was set for another judge; `dvc repro metrics` sets it anew")
 
-    from ..classifiers.measuring import Instruments  # only now: a mistake need not wait for torch
-    from ..modeling.devices import Worker
+    from ..classifiers.measuring import Measurer  # only now: a mistake need not wait for torch
+    from ..engine.modeling.devices import Worker
 
-    measured = Instruments(persona, judge, Worker.start()).measure(exchanges, replies)
+    measured = Measurer(persona, judge, Worker.start()).measure(exchanges, replies)
     return measured, calibration.threshold if has_judge else None

@@ -1,7 +1,6 @@
 """The command that follows a dialogue, a reply or a word through the active preset's run."""
 
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -42,33 +41,33 @@ def trace(
 def _run_files(params: Any) -> "RunFiles":
     from ..audit.files import Decoded, RunFiles
     from ..classifiers.sampled import SAMPLED
+    from ..project.layout import Layout
     from ..project.params import setting
     from ..project.systems import rows_of_run
     from ..sets import MEMBERS
 
-    preset, rows = setting(params, "preset", str), rows_of_run(partial(setting, params))
-    data = Path("data", preset)
-    negatives_of: dict[str, str] = {row.generator: row.negatives for row in rows}
+    paths, rows = Layout(setting(params, "preset", str)), rows_of_run(partial(setting, params))
+    negatives_of = {
+        row.generator: str(row.system.negatives) for row in rows if row.system.negatives
+    }
     # Not the judge, which learns from pairs of its own.
-    sampled = {name: Path("models", preset, name, SAMPLED) for name in ("persona", "relevance")}
+    sampled = {name: paths.classifier(name, SAMPLED) for name in ("persona", "relevance")}
     return RunFiles(
-        sources=data / "raw" / "sources.json",
-        filtered=data / "filtered",
-        labelled=data / "labelled",
-        members=data / "sets" / MEMBERS,
-        negatives={name: data / "negatives" / f"{name}.tsv" for name in ("word2vec", "conceptnet")},
-        provenance={
-            name: data / "provenance" / f"{name}.json" for name in (*negatives_of, *sampled)
-        },
+        sources=paths.sources(),
+        filtered=paths.filtered(),
+        labelled=paths.labelled(),
+        members=paths.sets(MEMBERS),
+        negatives={name: paths.negatives(name) for name in ("word2vec", "conceptnet")},
+        provenance={name: paths.provenance(name) for name in (*negatives_of, *sampled)},
         negatives_of=negatives_of,
         decoded=[
             Decoded(
                 system=row.name,
                 generator=row.generator,
-                candidates=data / "scored" / row.generator / row.candidates,
-                rule=data / "replies" / row.generator / f"{row.name}.json",
-                replies=data / "replies" / row.generator / f"{row.name}.parquet",
-                measured=data / "measured" / row.generator / f"{row.name}.parquet",
+                candidates=paths.scored(row.generator, row.system.search.file),
+                rule=paths.replies(row.generator, f"{row.name}.json"),
+                replies=paths.replies(row.generator, f"{row.name}.parquet"),
+                measured=paths.measured(row.generator, f"{row.name}.parquet"),
             )
             for row in rows
         ],

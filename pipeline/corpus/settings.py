@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal, get_args
 
-from ..checks import require_positive, require_share
+from ..bounds import Count, Share
 
 ProfileField = Literal["gender", "area", "interests", "sentences"]
 PROFILE_FIELDS: tuple[ProfileField, ...] = get_args(ProfileField)
@@ -17,9 +17,9 @@ COLUMNS = ("dialogue", "speaker", "text", "order", *PROFILE_FIELDS)
 @dataclass(frozen=True)
 class FilterSettings:
     required: tuple[ProfileField, ...] = ()  # what a complete profile has; if empty, any fact
-    max_train_dialogues: int | None = None  # the train file's first records, kept or not
-    dev_share: float = 0.05  # carved from the train file when there is no dev file
-    test_share: float = 0.05  # likewise
+    max_train_dialogues: Count | None = None  # the train file's first records, kept or not
+    dev_share: Share = 0.05  # carved from the train file when there is no dev file
+    test_share: Share = 0.05  # likewise
     profiles: Sides = "both"  # how many of the two speakers need a complete profile
     skip_broken: bool = False  # broken records go into the ledger and do not stop the filter
     columns: dict[str, str] = field(default_factory=dict)  # a table's own names for COLUMNS
@@ -33,8 +33,5 @@ class FilterSettings:
         for name in self.columns:
             if name not in COLUMNS:
                 raise ValueError(f"columns: {name!r} is not one of {', '.join(COLUMNS)}")
-        if self.max_train_dialogues is not None:
-            require_positive(self, "max_train_dialogues")
-        require_share(self, "dev_share", "test_share")
         if self.dev_share + self.test_share >= 1:
             raise ValueError("dev_share and test_share must add up to less than 1")

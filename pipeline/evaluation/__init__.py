@@ -1,1 +1,1 @@
-"""Metrics, their intervals and the choice among candidates. Nothing here needs torch."""
+"""Metrics and their intervals. Nothing here needs torch."""

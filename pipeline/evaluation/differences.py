@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 from scipy.special import stdtr
+from statsmodels.stats.multitest import multipletests
 
 from ..records import Language
 from .bootstrap import interval, resampled_metrics
@@ -49,8 +50,4 @@ def _p_value(change: float, resampled: np.ndarray, dialogues: int) -> float:
 
 def holm(p_values: Sequence[float]) -> list[float]:
     """Adjusted so that the chance of any false alarm is at most the level they are held to."""
-    adjusted, highest = [1.0] * len(p_values), 0.0
-    for rank, index in enumerate(np.argsort(p_values)):
-        highest = max(highest, (len(p_values) - rank) * p_values[index])
-        adjusted[index] = min(1.0, highest)
-    return adjusted
+    return multipletests(p_values, method="holm")[1].tolist() if p_values else []

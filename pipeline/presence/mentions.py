@@ -8,11 +8,13 @@ from typing import NamedTuple
 
 from ..lexicon.function_words import FUNCTION_WORDS
 from ..lexicon.pronouns import Side
+from ..lexicon.stems import content_stems
+from ..lexicon.words import split_words
 from ..records import Language, Profile
 from .gazetteer import Gazetteer
 from .gender import described_side, gender_words
 from .implied_gender import implying_spans, other_sex_words
-from .rarity import Rarity, content_stems
+from .rarity import Rarity
 from .search_text import SearchText, search_key
 from .settings import LabelSettings
 
@@ -126,4 +128,5 @@ class MentionFinder:
         return "" if not key.strip() or key.strip() in FUNCTION_WORDS[self.language] else key
 
     def _build_sentence_weights(self, sentence: str) -> dict[str, float]:
-        return {stem: self._rarity[stem] for stem in content_stems(sentence, self.language)}
+        stems = content_stems(split_words(sentence, self.language), self.language)
+        return {stem: self._rarity[stem] for stem in stems}

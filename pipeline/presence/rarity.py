@@ -4,15 +4,9 @@ import math
 from collections import Counter
 from collections.abc import Iterable
 
-from ..lexicon.function_words import FUNCTION_WORDS
-from ..lexicon.stems import stem
+from ..lexicon.stems import content_stems
 from ..lexicon.words import split_words
 from ..records import Language
-
-
-def content_stems(text: str, language: Language) -> set[str]:
-    words = set(split_words(text, language)) - FUNCTION_WORDS[language]
-    return {stem(word, language) for word in words}
 
 
 class Rarity:
@@ -21,7 +15,7 @@ class Rarity:
         self._counts: Counter[str] = Counter()
         for text in texts:
             self._total += 1
-            self._counts.update(content_stems(text, language))
+            self._counts.update(content_stems(split_words(text, language), language))
 
     def __getitem__(self, word_stem: str) -> float:
         """Inverse document frequency in nats: 4.6 for a word in one turn of a hundred."""

@@ -10,18 +10,20 @@ from filelock import FileLock, Timeout
 
 from ..errors import InputError
 from ..files import partial_path
+from .code import require_recorded_code
 from .params import PARAMS, read_yaml
 from .stage import Stage
 
 
 def run_guarded(stage: Stage, work: Callable[[], None]) -> None:
+    require_recorded_code(stage, "is newer than code.yaml; `dvc repro code` updates that")
     stage.folder.mkdir(parents=True, exist_ok=True)
     done = stage.folder / "done"
     # A killed `dvc` leaves its stage running, and a killed stage leaves its workers.
     with _only_copy(stage, "lock") as waited:
         with workers_lock(stage):
             pass
-        outputs = (done, *stage.outputs)
+        outputs = (done, *stage.outs)
         if (
             waited
             and all(map(Path.exists, outputs))
@@ -33,7 +35,7 @@ def run_guarded(stage: Stage, work: Callable[[], None]) -> None:
         try:
             work()
             _require_unchanged(stage)
-            for output in stage.outputs:
+            for output in stage.outs:
                 remove(output)
                 partial_path(output).replace(output)
         finally:
@@ -65,6 +67,7 @@ def _only_copy(stage: Stage, name: str) -> Iterator[bool]:
 
 def _require_unchanged(stage: Stage) -> None:
     """DVC hashes inputs after the command, and would record an edit as this result's cause."""
+    require_recorded_code(stage, "changed while it ran, so its result is discarded; run it again")
     before, after = stage.fingerprint, stage.take_fingerprint(read_yaml(PARAMS))
     if changed := [name for name in before | after if before.get(name) != after.get(name)]:
         raise InputError(
@@ -74,7 +77,7 @@ def _require_unchanged(stage: Stage) -> None:
 
 
 def _discard_partial_outputs(stage: Stage) -> None:
-    for output in stage.outputs:
+    for output in stage.outs:
         remove(partial_path(output))
 
 

@@ -9,11 +9,11 @@ from typing import Any
 from ..corpus.settings import SIDES, FilterSettings
 from ..corpus.survey import survey
 from ..errors import InputError
-from ..generator.settings import Architecture
+from ..generators.families import AnyModelSettings
+from .layout import LOCAL, WORK
 from .params import setting
 from .roles import ROLES
-from .source_settings import LOCAL, SourceSettings
-from .stage import WORK
+from .source_settings import SourceSettings
 
 OWN_PRESETS = {"en": "own", "zh": "own-zh"}
 _LINKS = WORK / "links.json"  # those that we made, and so may remove
@@ -58,7 +58,7 @@ def own_files(data: Path) -> dict[str, Path]:
     return files
 
 
-def fit_to_own_data(params: Any, data: Path, fresh: Any) -> list[str]:
+def fit_to_own_data(params: Any, data: Path, fresh: Any, systems_chosen: bool) -> list[str]:
     """Name the files in the settings, and drop what their corpus cannot train. Says what went.
 
     What the corpus before them dropped comes back first, from the `fresh` settings.
@@ -67,7 +67,10 @@ def fit_to_own_data(params: Any, data: Path, fresh: Any) -> list[str]:
         classifiers, sets = params["classifiers"], params["sets"]
         classifiers["persona"] = classifiers["persona"] or fresh["classifiers"]["persona"]
         sets["biased"] = sets["biased"] or fresh["sets"]["biased"]
-        params["run"]["systems"] = [n for n in fresh["run"]["systems"] if n in params["systems"]]
+        if not systems_chosen:
+            params["run"]["systems"] = [
+                n for n in fresh["run"]["systems"] if n in params["systems"]
+            ]
     files = own_files(data)
     params["sources"]["files"] = {role: {"path": path.name} for role, path in files.items()}
     settings = replace(setting(params, "filter", FilterSettings), max_train_dialogues=_SURVEYED)
@@ -79,11 +82,15 @@ def fit_to_own_data(params: Any, data: Path, fresh: Any) -> list[str]:
         )
     params["filter"]["profiles"], notes = found.sides, []
     for name in list(params["run"]["systems"]):
-        architecture = setting(params, f"systems.{name}.model", Architecture)
-        if architecture.profiles_needed > SIDES.index(found.sides):
-            needs = "both speakers' profiles" if architecture.profiles_needed == 2 else "a profile"
+        model = setting(params, f"systems.{name}.model", AnyModelSettings)
+        if model.profiles_needed > SIDES.index(found.sides):
+            needs = "both speakers' profiles" if model.profiles_needed == 2 else "a profile"
             notes.append(f"{name} is left out: it needs {needs}, which this corpus lacks.")
             params["run"]["systems"].remove(name)
+    for name in list(params["run"]["variants"]):
+        if (owner := params["systems"][name].get("generator")) not in params["run"]["systems"]:
+            notes.append(f"{name} is left out: it needs {owner}.")
+            params["run"]["variants"].remove(name)
     if not params["run"]["systems"]:
         raise InputError(" ".join(notes))
     if found.sides == "none":

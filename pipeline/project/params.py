@@ -33,12 +33,22 @@ def read_yaml(path: Path, keep_comments: bool = False) -> Any:
     return content
 
 
-def look_up(params: Any, key: str) -> Any:
+def write_derived(path: Path, content: Any, stage: str) -> None:
+    """Params that a stage works out for later ones."""
+    yaml = YAML(typ="safe")
+    yaml.default_flow_style = False
+    yaml.representer.sort_base_mapping_type_on_output = False
+    with path.open("w", encoding="utf-8", newline="\n") as file:
+        file.write(f"# Written by the stage `{stage}`. Commit it with dvc.lock.\n")
+        yaml.dump(msgspec.to_builtins(content), file)
+
+
+def look_up(params: Any, key: str, file: Path = PARAMS) -> Any:
     value = params
     for part in key.split("."):
         if not isinstance(value, dict) or part not in value:
             hint = suggestion(part, value if isinstance(value, dict) else ())
-            raise InputError(f"{PARAMS}: {key} is missing{hint}")
+            raise InputError(f"{file}: {key} is missing{hint}")
         value = value[part]
     return value
 
@@ -83,12 +93,18 @@ def _refuse_unknown_keys(value: Any, kind: Any, key: str) -> None:
         return
     if get_origin(kind) is UnionType:
         for option in get_args(kind):
-            _refuse_unknown_keys(value, option, key)
+            if _tag(option) in (None, value.get("kind")):
+                _refuse_unknown_keys(value, option, key)
     elif get_origin(kind) is dict:
         for name, part in value.items():
             _refuse_unknown_keys(part, get_args(kind)[1], f"{key}.{name}")
-    elif is_dataclass(kind):
-        fields = get_type_hints(kind)
+    elif is_dataclass(kind) or _tag(kind):
+        fields = get_type_hints(kind) | ({"kind": str} if _tag(kind) else {})
         refuse_unknown(value, fields, f"{key}.")
         for name, part in value.items():
             _refuse_unknown_keys(part, fields[name], f"{key}.{name}")
+
+
+def _tag(kind: Any) -> str | None:
+    """The `kind` that picks this member of a union."""
+    return kind.__struct_config__.tag if hasattr(kind, "__struct_config__") else None

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from ..engine.modeling.digest import folder_digest
+from ..engine.modeling.settings import SCRATCH
 from ..errors import InputError
-from ..modeling.digest import folder_digest
-from ..modeling.settings import SCRATCH
 from .systems import CLASSIFIERS
 
 

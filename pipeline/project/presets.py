@@ -6,17 +6,17 @@ from io import StringIO
 from pathlib import Path
 from typing import Any
 
-from ruamel.yaml import YAML
+from ruamel.yaml import YAML, CommentedSeq
 
 from ..errors import InputError
 from ..files import written_whole
+from .layout import WORK
 from .local_data import OWN_PRESETS, fit_to_own_data, link_files, own_preset
 from .params import PARAMS, read_yaml, setting, suggestion
 from .pins import pin_backbones
 from .published import published_params, switch_lock
 from .schema import check_params
 from .source_settings import SourceSettings
-from .stage import WORK
 
 _FOLDER = Path(__file__).parent / "presets"
 _DEFAULT = "demo"  # holds every section; the others hold their differences
@@ -61,18 +61,19 @@ def use(
 ) -> list[str]:
     """Write the preset, or keep the present settings, and apply the options. Returns notes."""
     params = read_yaml(PARAMS, keep_comments=True)
-    before = params.get("preset")
+    before, notes = params.get("preset"), list[str]()
     if data and not preset and before == _DEFAULT:
         preset = own_preset(data)
     if published:
-        params = published_params(preset or before)
+        params, notes = published_params(preset or before)
     elif preset:
         params = preset_params(preset)
     else:
         check_params(params)
     if systems:
         _choose_systems(params, systems)
-    notes = _take_data(params, data, bool(systems)) if data else []
+    if data:
+        notes += _take_data(params, data, bool(systems))
     check_params(params)
     if pin:
         pin_backbones(params)
@@ -93,10 +94,7 @@ def use(
 
 def _take_data(params: Any, data: Path, systems_chosen: bool) -> list[str]:
     if params["preset"] in OWN_PRESETS.values():
-        fresh = preset_params(params["preset"])
-        if systems_chosen:
-            fresh["run"] = params["run"]
-        return fit_to_own_data(params, data, fresh)
+        return fit_to_own_data(params, data, preset_params(params["preset"]), systems_chosen)
     if not params["sources"]["files"] or not data.is_dir():
         wanted = "a folder as" if params["sources"]["files"] else "no"
         raise InputError(
@@ -123,20 +121,19 @@ def _dump(params: Any) -> str:
     yaml.representer.add_representer(
         type(None), lambda self, _: self.represent_scalar("tag:yaml.org,2002:null", "null")
     )
+    for names in params.get("run", {}).values():
+        if isinstance(names, CommentedSeq):  # ruamel.yaml garbles an empty block with a comment
+            names.fa.set_flow_style()
     yaml.dump(params, text)
     return text.getvalue()
 
 
 def _choose_systems(params: Any, names: Sequence[str]) -> None:
     """A variant brings along the system whose model it reuses."""
-    owners = {}
-    for name, system in params["systems"].items():
-        owners[name] = name
-        for variant_name, variant in system["variants"].items():
-            owners[variant_name] = name
-            variant["run"] = variant_name in names
+    rows = params["systems"]
     for name in names:
-        if name not in owners:
-            hint = suggestion(name, owners) or f"; the systems are {', '.join(owners)}"
+        if name not in rows:
+            hint = suggestion(name, rows) or f"; the systems are {', '.join(rows)}"
             raise InputError(f"there is no system {name}{hint}")
-    params["run"]["systems"][:] = dict.fromkeys(owners[name] for name in names)
+    params["run"]["systems"][:] = dict.fromkeys(rows[n].get("generator") or n for n in names)
+    params["run"]["variants"][:] = dict.fromkeys(n for n in names if rows[n].get("generator"))

@@ -1,48 +1,61 @@
 """Each preset's last whole run keeps its params and lock beside its metrics.
 
-The root lock then holds the active preset alone, since DVC slows with every entry in it.
+That is a record of the commit that made it. The root lock holds the active preset alone, since DVC
+slows with every entry in it.
 """
 
 import shutil
-from pathlib import Path
 from typing import Any
 
 from ruamel.yaml import YAML
 
 from ..errors import InputError
+from .code import fingerprints
+from .layout import CODE, LOCK, PLAN, WORK, Layout
 from .leftovers import generators_of
 from .params import PARAMS, read_yaml
-from .stage import WORK
+from .provenance import git
+from .schema import is_from_an_earlier_release
 
-LOCK = Path("dvc.lock")
-METRICS = Path("metrics")
+_STATE = (LOCK, CODE, PLAN)  # what DVC knows a preset's run by
 
 
-def published_params(preset: str) -> Any:
-    path = METRICS / preset / PARAMS.name
-    if not path.exists():
-        raise InputError(f"preset {preset} has no published run: {path} is missing")
-    return read_yaml(path, keep_comments=True)
+def published_params(preset: str) -> tuple[Any, list[str]]:
+    """With a note, if the code has changed since."""
+    folder = Layout(preset).results()
+    if not (folder / PARAMS).exists():
+        raise InputError(f"preset {preset} has no published run: {folder / PARAMS} is missing")
+    params = read_yaml(folder / PARAMS, keep_comments=True)
+    commit = git("log", "-1", "--format=%h", "--", str(folder / LOCK))
+    advice = (
+        f"`git checkout {commit}` has the code that made it" if commit else "it is in no commit"
+    )
+    if is_from_an_earlier_release(params):
+        raise InputError(f"the published run of {preset} is from an earlier release; {advice}")
+    if read_yaml(folder / CODE) == fingerprints(params):
+        return params, []
+    return params, [f"The code has changed since this run, so stages would run again; {advice}."]
 
 
 def switch_lock(leaving: str, preset: str, published: bool) -> None:
     """The lock that was last used here with the preset, or else its published one."""
-    if LOCK.exists():
-        (WORK / leaving).mkdir(parents=True, exist_ok=True)
-        LOCK.replace(WORK / leaving / LOCK.name)
-    for folder in [METRICS] if published else [WORK, METRICS]:
-        if (stored := folder / preset / LOCK.name).exists():
-            shutil.copyfile(stored, LOCK)
-            return
+    (WORK / leaving).mkdir(parents=True, exist_ok=True)
+    for file in filter(lambda file: file.exists(), _STATE):
+        file.replace(WORK / leaving / file)
+    folders = [WORK / preset] * (not published) + [Layout(preset).results()]
+    if folder := next((each for each in folders if (each / CODE).exists()), None):
+        for file in (file for file in _STATE if (folder / file).exists()):
+            shutil.copyfile(folder / file, file)
 
 
 def publish() -> None:
     """Prune the lock, which DVC never does, and copy it and the params beside the metrics."""
-    params, lock = read_yaml(PARAMS), read_yaml(LOCK, keep_comments=True)
-    wanted = {"", *generators_of(params), *params["run"]["systems"]}
+    params, lock = read_yaml(PARAMS), read_yaml(LOCK)
+    wanted = {"", *params["run"]["systems"], *generators_of(params)}
     if stale := [name for name in lock["stages"] if name.partition("@")[2] not in wanted]:
+        lock = read_yaml(LOCK, keep_comments=True)  # slower, but it keeps DVC's layout
         for name in stale:
             del lock["stages"][name]
         YAML().dump(lock, LOCK)
-    for file in (PARAMS, LOCK):
-        shutil.copyfile(file, METRICS / params["preset"] / file.name)
+    for file in (PARAMS, *_STATE):
+        shutil.copyfile(file, Layout(params["preset"]).results() / file)

@@ -7,14 +7,16 @@ import msgspec
 
 from ..classifiers.settings import ClassifierSettings, ClassifierTests
 from ..corpus.settings import SIDES, FilterSettings
-from ..decoding.settings import DecodingSettings
+from ..engine.compute import ComputeSettings
+from ..engine.decoding.settings import DecodingSettings
 from ..errors import InputError
-from ..evaluation.selection import FORCED_SIGNAL, SIGNALS
-from ..evaluation.settings import MetricSettings, SelectionSettings, SetSettings
-from ..generator.settings import Architecture, GeneratorSettings
+from ..evaluation.settings import MetricSettings, SetSettings
+from ..generators.families import AnyModelSettings
+from ..generators.settings import GeneratorSettings, ModelSettings
 from ..lexicon.settings import ConceptNetSettings, Word2VecSettings
-from ..modeling.settings import ComputeSettings
 from ..presence.settings import LabelSettings
+from ..ranking.rule import FORCED_SIGNAL, SIGNALS
+from ..ranking.settings import CMIM, LIKELIHOOD, SelectionSettings, Weights
 from ..records import Language
 from .params import PARAMS, refuse_unknown, setting, suggestion
 from .source_settings import SourceSettings
@@ -44,59 +46,94 @@ SECTIONS: dict[str, Any] = {
     "classifiers": _Classifiers,
     "generator": GeneratorSettings,
     "systems": dict[str, System],
+    "rankers": dict[str, Weights],
     "decoding": DecodingSettings,
     "selection": SelectionSettings,
     "metrics": MetricSettings,
 }
 
 
+def is_from_an_earlier_release(params: Any) -> bool:
+    rows = params["systems"].values() if isinstance(params.get("systems"), dict) else ()
+    return any(isinstance(row, dict) and "cmim" in row for row in rows)
+
+
 def check_params(params: Any) -> None:
+    if is_from_an_earlier_release(params):
+        raise InputError(
+            f"{PARAMS} has the rows of release 0.2, with `cmim`. "
+            f'The steps under "To upgrade" in CHANGELOG.md convert it'
+        )
     refuse_unknown(params, SECTIONS)
     sections = {key: setting(params, key, kind) for key, kind in SECTIONS.items()}
     systems: dict[str, System] = sections["systems"]
-    for name in sections["run"].systems:
-        if name not in systems:
-            raise InputError(
-                f"{PARAMS}: run.systems: {name} is not a row of systems{suggestion(name, systems)}"
-            )
-        _require_data_for(name, params, sections)
-    variants = [variant for system in systems.values() for variant in system.variants]
-    for name in (sections["preset"], *systems, *variants):
-        try:
+    models = {
+        name: setting(params, f"systems.{name}.model", AnyModelSettings)
+        for name, system in systems.items()
+        if system.generator is None
+    }
+    try:
+        for name in (sections["preset"], *systems):
             require_name(name)
-        except ValueError as error:
-            raise InputError(f"{PARAMS}: {error}") from None
-        if [*systems, *variants].count(name) > 1:
-            raise InputError(f"{PARAMS}: systems: two rows are named {name}")
-    for name, system in systems.items():
-        architecture = setting(params, f"systems.{name}.model", Architecture)
-        for variant_name, variant in system.variants.items():
-            if variant.force and not architecture.can_force(variant.force):
-                raise InputError(
-                    f"{PARAMS}: systems.{name}.variants.{variant_name}.force: "
-                    f"{name} has no weight for the presence {variant.force}"
+        for name, weights in sections["rankers"].items():
+            _check_ranker(name, weights)
+        for name, system in systems.items():
+            _check_row(name, system, models, [LIKELIHOOD, CMIM, *sections["rankers"]])
+        _check_run(sections["run"], systems)
+        for name in sections["run"].systems:
+            _require_data_for(name, models[name], sections)
+    except ValueError as error:
+        raise InputError(f"{PARAMS}: {error}") from None
+
+
+def _check_ranker(name: str, weights: Weights) -> None:
+    refuse_unknown(weights, SIGNALS, f"rankers.{name}.")
+    if name in (LIKELIHOOD, CMIM) or not weights:
+        raise ValueError(f"rankers.{name} needs a name that is not built in, and a weight")
+    if weights.get(FORCED_SIGNAL) == "dev":
+        raise ValueError(
+            f"rankers.{name}.{FORCED_SIGNAL} must be a number, since dev's replies are not forced"
+        )
+
+
+def _check_row(
+    name: str, system: System, models: dict[str, ModelSettings], rankers: list[str]
+) -> None:
+    key, owner = f"systems.{name}", system.generator or name
+    if system.ranker not in rankers:
+        raise ValueError(f"{key}.ranker: {system.ranker} is not one of {', '.join(rankers)}")
+    if owner not in models:
+        raise ValueError(
+            f"{key}.generator: {owner} is no row with a model{suggestion(owner, models)}"
+        )
+    if system.force and not models[owner].can_force(system.force):
+        raise ValueError(f"{key}.force: {owner} has no weight for the presence {system.force}")
+    if owner == name and bool(models[name].unlikelihood_weight) != (system.negatives != "none"):
+        raise ValueError(f"{key}: negatives and model.unlikelihood_weight go together")
+
+
+def _check_run(run: RunSettings, systems: dict[str, System]) -> None:
+    for key, names in (("systems", run.systems), ("variants", run.variants)):
+        for name in names:
+            if name not in systems:
+                raise ValueError(
+                    f"run.{key}: {name} is not a row of systems{suggestion(name, systems)}"
                 )
-        refuse_unknown(system.weights, SIGNALS, f"systems.{name}.weights.")
-        if system.weights.get(FORCED_SIGNAL) == "dev":
-            raise InputError(
-                f"{PARAMS}: systems.{name}.weights.{FORCED_SIGNAL} must be a number, "
-                f"since dev's replies are not forced"
-            )
-        if bool(architecture.unlikelihood_weight) != (system.negatives != "none"):
-            raise InputError(
-                f"{PARAMS}: systems.{name}: negatives and model.unlikelihood_weight go together"
-            )
+            owner = systems[name].generator
+            if key != (right := "variants" if owner else "systems"):
+                has = f"uses the model of {owner}" if owner else "has a model of its own"
+                raise ValueError(f"run.{key}: {name} {has}; list it in run.{right}")
+            if owner and owner not in run.systems:
+                raise ValueError(f"run.variants: {name} needs {owner} in run.systems")
 
 
-def _require_data_for(system: str, params: Any, sections: dict[str, Any]) -> None:
-    needed = setting(params, f"systems.{system}.model", Architecture).profiles_needed
-    if needed > SIDES.index(sides := sections["filter"].profiles):
-        raise InputError(
-            f"{PARAMS}: run.systems: {system} needs the profiles of {SIDES[needed]}, "
+def _require_data_for(system: str, model: ModelSettings, sections: dict[str, Any]) -> None:
+    if model.profiles_needed > SIDES.index(sides := sections["filter"].profiles):
+        raise ValueError(
+            f"run.systems: {system} needs the profiles of {SIDES[model.profiles_needed]}, "
             f"and filter.profiles is {sides}"
         )
-    has_conceptnet = (
-        sections["sources"].origin == "demo" or "conceptnet" in sections["sources"].files
-    )
+    sources = sections["sources"]
+    has_conceptnet = sources.origin == "demo" or "conceptnet" in sources.files
     if sections["systems"][system].negatives == "conceptnet" and not has_conceptnet:
-        raise InputError(f"{PARAMS}: run.systems: {system} needs sources.files.conceptnet")
+        raise ValueError(f"run.systems: {system} needs sources.files.conceptnet")

@@ -8,8 +8,6 @@ from ..corpus.sources import Source
 from ..demo.settings import DemoSettings
 from .roles import ROLES
 
-LOCAL = Path("data/local")  # links to the user's files, so that no local path reaches the lock
-
 
 @dataclass(frozen=True)
 class SourceSettings:

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, Literal
 
+from ..bounds import Count, CountOrZero
 from ..records import Presence
 
 HUMAN = "human"
@@ -23,92 +24,86 @@ def require_name(name: str) -> None:
 
 @dataclass(frozen=True)
 class RunSettings:
-    systems: tuple[str, ...]
-    seeds: tuple[int, ...]
+    systems: tuple[str, ...]  # those with a model of their own
+    variants: tuple[str, ...]  # those that use another's
+    seeds: tuple[CountOrZero, ...]
 
     def __post_init__(self) -> None:
-        for key, values in (("systems", self.systems), ("seeds", self.seeds)):
-            if not values or len(set(values)) < len(values):
-                raise ValueError(f"{key} must list at least one value, and none twice")
-        if min(self.seeds) < 0:
-            raise ValueError("seeds must be 0 or more")
-        for name in self.systems:
+        for key, values in vars(self).items():
+            if len(set(values)) < len(values):
+                raise ValueError(f"{key} must list no value twice")
+        if not (self.systems and self.seeds):
+            raise ValueError("systems and seeds must each list at least one value")
+        for name in (*self.systems, *self.variants):
             require_name(name)
 
 
 @dataclass(frozen=True)
-class Variant:
-    """A system that reuses another's trained model."""
+class Search:
+    """One pass of a generator over the tests. Systems that ask for the same share it."""
 
-    run: bool
     force: Presence | None = None  # decode with this presence's weight at 1
-    cmim: bool | None = None  # None: as the system that it varies
-    replies: int | None = None  # answer only this many of the random set
+    replies: Count | None = None  # answer only this many of the random set
 
-    def __post_init__(self) -> None:
-        if self.replies is not None and (self.replies < 1 or not self.force):
-            raise ValueError("replies must be above 0, and needs force")
+    @property
+    def file(self) -> str:
+        part = f"-{self.replies}" if self.replies else ""
+        return f"{self.force or 'unforced'}{part}.parquet"
 
 
 @dataclass(frozen=True)
 class System:
-    model: dict[str, Any]  # an `Architecture`, which only training needs to know
-    negatives: NegativeSource
-    cmim: bool  # whether to rerank: by eq. 32, or by `weights`
-    variants: dict[str, Variant] = field(default_factory=dict)
-    # Of the signals that pick a reply, in place of eq. 32; "dev" is fitted on the tuning set.
-    weights: dict[str, float | Literal["dev"]] = field(default_factory=dict)
+    """A generator and a ranker. The generator is its own `model`, or that of another row."""
+
+    ranker: str
+    model: dict[str, Any] | None = None  # a family's settings, which only training needs to know
+    negatives: NegativeSource | None = None
+    generator: str | None = None
+    force: Presence | None = None
+    replies: Count | None = None
 
     def __post_init__(self) -> None:
-        if self.weights and not self.cmim:
-            raise ValueError("weights need cmim: true, which gives candidates their signals")
+        if (self.model is None) == (self.generator is None):
+            raise ValueError("give either a model, or as generator the row whose model to use")
+        if (self.model is None) != (self.negatives is None):
+            raise ValueError("model and negatives go together")
+        if self.force and not self.generator:
+            raise ValueError("force needs a row of its own, which names this one as its generator")
+        if self.replies and not self.force:
+            raise ValueError("replies needs force")
 
-    def reranks(self, row: Variant) -> bool:
-        return self.cmim if row.cmim is None else row.cmim
+    @property
+    def search(self) -> Search:
+        return Search(self.force, self.replies)
 
 
-def running_rows(name: str, variants: dict[str, Variant]) -> dict[str, Variant]:
-    """A system's own row, and those of its variants that are switched on."""
-    return {name: Variant(run=True)} | {key: row for key, row in variants.items() if row.run}
-
-
-def generator_name(system: str, seed: int) -> str:
+def generator_name(system: str, seed: int | str) -> str:
     """As DVC names the stages of a matrix."""
     return f"{system}-{seed}"
 
 
-def candidates_name(row: Variant) -> str:
-    """Rows that force the same presence share their candidates."""
-    part = f"-{row.replies}" if row.replies else ""
-    return f"{row.force or 'unforced'}{part}.parquet"
-
-
 @dataclass(frozen=True)
 class Row:
-    """A system or a variant at one training seed, and the generator that answers for it."""
+    """A system at one training seed."""
 
     name: str
     seed: int
-    generator: str  # as its stages and folders are named
-    negatives: NegativeSource
-    candidates: str  # the file's name in the generator's folder
-    replies: int | None  # as `Variant.replies`
+    system: System
+
+    @property
+    def generator(self) -> str:
+        """As its stages and folders are named."""
+        return generator_name(self.system.generator or self.name, self.seed)
 
 
 def rows_of_run(setting: Callable[[str, Any], Any]) -> list[Row]:
-    """From the settings, which `setting` reads by key and type: a folder may hold other runs."""
-    chosen = setting("run", RunSettings)
-    systems = {name: setting(f"systems.{name}", System) for name in chosen.systems}
+    """Each system, then its variants. `setting` reads the settings by key and type."""
+    run = setting("run", RunSettings)
+    systems = {name: setting(f"systems.{name}", System) for name in (*run.systems, *run.variants)}
     return [
-        Row(
-            name,
-            seed,
-            generator_name(owner, seed),
-            system.negatives,
-            candidates_name(variant),
-            variant.replies,
-        )
-        for owner, system in systems.items()
-        for name, variant in running_rows(owner, system.variants).items()
-        for seed in chosen.seeds
+        Row(name, seed, system)
+        for owner in run.systems
+        for name, system in systems.items()
+        if owner == (system.generator or name)
+        for seed in run.seeds
     ]

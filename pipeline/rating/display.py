@@ -9,7 +9,7 @@ from rich.table import Table
 
 from ..errors import printable
 from ..evaluation.differences import FALSE_ALARM_RATE
-from ..markup import escaped
+from ..markup import escaped, markdown_table
 from .criteria import CRITERIA
 
 _TITLES = {1: "Paper 1's table V", 2: "Paper 2's human columns"}
@@ -34,10 +34,9 @@ def print_results(results: Mapping[str, Any]) -> None:
 
 def as_markdown(results: Mapping[str, Any]) -> str:
     lines = [f"# {escaped(_heading(results))}"]
-    for title, (header, *rows) in _sections(results):
-        lines += ["", f"## {escaped(title)}", ""]
-        for row in (header, ["---"] * len(header), *rows):
-            lines.append(f"| {' | '.join(map(escaped, row))} |")
+    for title, rows in _sections(results):
+        table = markdown_table([*map(escaped, row)] for row in rows)
+        lines += ["", f"## {escaped(title)}", "", table]
     return "\n".join([*lines, "", *(f"- {escaped(note)}" for note in _notes(results)), ""])
 
 

@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from ..errors import InputError
-from ..figures import write_figures
+from ..json_files import write_rounded_json
 from ..records import Exchange
 from .display import as_markdown
 from .grids import SUFFIXES
@@ -54,7 +54,7 @@ def find_sheets(folder: Path) -> tuple[list[Path], list[Path]]:
 
 def write_results(folder: Path, results: Mapping[str, Any]) -> None:
     with TemporaryDirectory(".partial", ".", folder) as scratch:
-        write_figures(Path(scratch, FIGURES), results)
+        write_rounded_json(Path(scratch, FIGURES), results)
         Path(scratch, REPORT).write_text(as_markdown(results), "utf-8", newline="\n")
         for name in (FIGURES, REPORT):
             Path(scratch, name).replace(folder / name)

@@ -1,18 +1,18 @@
 """The stages of `dvc.yaml` as a graph, laid out in rows from top to bottom."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from graphlib import TopologicalSorter
 from itertools import pairwise
-from statistics import fmean
+from types import SimpleNamespace
 from typing import Any
 
-_ROW, _BOX_HEIGHT, _LETTER, _PADDING, _GAP = 56, 28, 7.4, 24, 20
-_SWEEPS = 16
+import networkx
+from grandalf import graphs
+from grandalf.layouts import SugiyamaLayout
+
+_BOX_HEIGHT, _LETTER, _PADDING, _GAP = 28, 7.4, 24, 24
 
 Edge = tuple[str, str]
-Slot = tuple[str, int]  # a stage in its row, or the trunk that its longer edges share in another
 
 
 @dataclass(frozen=True)
@@ -35,109 +35,58 @@ class Dag:
 
 
 def draw_dag(stages: Mapping[str, Any]) -> Dag:
-    parents = _nearest_parents(stages)
-    row: dict[str, int] = {}
-    for name, own in parents.items():
-        row[name] = 1 + max((row[parent] for parent in own), default=-1)
-    routes = {
-        (a, b): [(a, row[a]), *((f"from {a}", r) for r in range(row[a] + 1, row[b])), (b, row[b])]
-        for b in parents
-        for a in parents[b]
-    }
-    widths = {slot: 0 for route in routes.values() for slot in route}
-    widths |= {(name, row[name]): round(len(name) * _LETTER + _PADDING) for name in stages}
-    x = _spread(widths, [link for route in routes.values() for link in pairwise(route)])
+    vertices = {name: graphs.Vertex(name) for name in stages}
+    for name, vertex in vertices.items():
+        vertex.view = SimpleNamespace(w=round(len(name) * _LETTER + _PADDING), h=_BOX_HEIGHT)
+    edges = {(a, b): graphs.Edge(vertices[a], vertices[b]) for a, b in _nearest_needs(stages)}
+    (connected,) = graphs.Graph(list(vertices.values()), list(edges.values())).C
+    layout = SugiyamaLayout(connected)
+    layout.yspace = _GAP
+    layout.init_all()
+    layout.draw(3)
+    views = [each.view for layer in layout.layers for each in layer]
+    left = min(view.xy[0] - view.w / 2 for view in views) - _GAP
+
+    def centre(vertex: Any) -> tuple[int, int]:
+        return round(vertex.view.xy[0] - left), round(vertex.view.xy[1]) + _GAP // 2
+
     boxes = [
-        Box(name, stage.get("desc", ""), "matrix" in stage, x[slot], _y(slot), widths[slot])
-        for name, stage in stages.items()
-        for slot in [(name, row[name])]
+        Box(name, stage.get("desc", ""), "matrix" in stage, *centre(vertex), vertex.view.w)
+        for (name, stage), vertex in zip(stages.items(), vertices.values(), strict=True)
     ]
-    paths = {edge: _path(route, x) for edge, route in routes.items()}
-    width = max(x[slot] + widths[slot] // 2 for slot in x) + _GAP
-    return Dag(boxes, paths, width, (max(row.values()) + 1) * _ROW)
+    # A long edge passes through a vertex of its own in each row between its ends.
+    routes = {key: [*edge.v, *layout.ctrls.get(edge, {}).values()] for key, edge in edges.items()}
+    paths = {key: _path(set(map(centre, route))) for key, route in routes.items()}
+    width = round(max(view.xy[0] + view.w / 2 for view in views) - left) + _GAP
+    return Dag(boxes, paths, width, max(box.y for box in boxes) + _BOX_HEIGHT)
 
 
-def _nearest_parents(stages: Mapping[str, Any]) -> dict[str, list[str]]:
-    """In running order. A parent that is also a parent's ancestor is left out."""
+def _nearest_needs(stages: Mapping[str, Any]) -> list[Edge]:
+    """From each stage to those that read its outputs, less what a longer path implies."""
 
     def paths(stage: Mapping[str, Any], *keys: str) -> list[str]:
         entries = (entry for key in keys for entry in stage.get(key, ()))
         return [f"{entry if isinstance(entry, str) else next(iter(entry))}/" for entry in entries]
 
+    def files_of_params(stage: Mapping[str, Any]) -> list[str]:
+        return [file for own in stage.get("params", ()) if isinstance(own, dict) for file in own]
+
     made = [(out, n) for n, s in stages.items() for out in paths(s, "outs", "metrics", "plots")]
-    parents = {}
-    for name, stage in stages.items():
-        needs = paths(stage, "deps")
-        makers = (
-            n for out, n in made if any(d.startswith(out) or out.startswith(d) for d in needs)
-        )
-        parents[name] = list(dict.fromkeys(makers))
-    ancestors: dict[str, set[str]] = {}
-    nearest = {}
-    for name in TopologicalSorter(parents).static_order():
-        remote = {ancestor for parent in parents[name] for ancestor in ancestors[parent]}
-        ancestors[name] = remote | set(parents[name])
-        nearest[name] = [parent for parent in parents[name] if parent not in remote]
-    return nearest
+    graph = networkx.DiGraph(
+        (maker, name)
+        for name, stage in stages.items()
+        for need in paths(stage, "deps") + [f"{file}/" for file in files_of_params(stage)]
+        for out, maker in made
+        if need.startswith(out) or out.startswith(need)
+    )
+    return list(filter(networkx.transitive_reduction(graph).edges.__contains__, graph.edges))
 
 
-def _spread(widths: Mapping[Slot, int], links: Sequence[tuple[Slot, Slot]]) -> dict[Slot, int]:
-    """Pull each slot towards its neighbours, row by row, which also undoes most crossings."""
-    neighbours, rows = defaultdict(list), defaultdict(list)
-    for upper, lower in links:
-        neighbours[upper].append(lower)
-        neighbours[lower].append(upper)
-    for slot in widths:
-        rows[slot[1]].append(slot)
-    x = dict.fromkeys(widths, 0.0)
-    for sweep in range(_SWEEPS):
-        is_upward = sweep % 2 == 1
-        for level in sorted(rows, reverse=is_upward):
-            wanted = {}
-            for slot in rows[level]:
-                passed = [x[n] for n in neighbours[slot] if (n[1] > level) == is_upward]
-                pulls = passed if sweep < _SWEEPS // 2 else [x[n] for n in neighbours[slot]]
-                unpulled = [slot] if neighbours[slot] else rows[level]
-                wanted[slot] = fmean(pulls or [x[other] for other in unpulled])
-            x |= _apart(wanted, widths)
-    _straighten(x, widths)
-    left = min(x[slot] - widths[slot] / 2 for slot in x)
-    return {slot: round(x[slot] - left + _GAP) for slot in x}
-
-
-def _straighten(x: dict[Slot, float], widths: Mapping[Slot, int]) -> None:
-    """Move each trunk under its place in the row above, where nothing is in the way."""
-    continued = sorted((level, name) for name, level in x if (name, level - 1) in x)
-    for level, name in continued * _SWEEPS:  # one move can clear the way for another
-        low, high = sorted((x[name, level], x[name, level - 1]))
-        others = (slot for slot in x if slot[1] == level and slot[0] != name)
-        if not any(low - (room := (widths[o] + _GAP) / 2) < x[o] < high + room for o in others):
-            x[name, level] = x[name, level - 1]
-
-
-def _apart(wanted: Mapping[Slot, float], widths: Mapping[Slot, int]) -> dict[Slot, float]:
-    """The mean of pushing overlapping slots to the right and of pushing them to the left."""
-    order = sorted(wanted, key=wanted.__getitem__)
-    pairs = [(a, b, (widths[a] + widths[b]) / 2 + _GAP) for a, b in pairwise(order)]
-    right, left = dict(wanted), dict(wanted)
-    for a, b, distance in pairs:
-        right[b] = max(right[b], right[a] + distance)
-    for a, b, distance in reversed(pairs):
-        left[a] = min(left[a], left[b] - distance)
-    return {slot: (left[slot] + right[slot]) / 2 for slot in order}
-
-
-def _y(slot: Slot) -> int:
-    return slot[1] * _ROW + _ROW // 2
-
-
-def _path(route: Sequence[Slot], x: Mapping[Slot, int]) -> str:
+def _path(centres: set[tuple[int, int]]) -> str:
     """Curves between the rows and straight through them, so that no edge crosses a box."""
     curves = []
-    for upper, lower in pairwise(route):
-        top, bottom = _y(upper) + _BOX_HEIGHT // 2, _y(lower) - _BOX_HEIGHT // 2
+    for (x, upper), (next_x, lower) in pairwise(sorted(centres, key=lambda centre: centre[1])):
+        top, bottom = upper + _BOX_HEIGHT // 2, lower - _BOX_HEIGHT // 2
         middle = (top + bottom) // 2
-        curves.append(
-            f"{x[upper]} {top}C{x[upper]} {middle} {x[lower]} {middle} {x[lower]} {bottom}"
-        )
+        curves.append(f"{x} {top}C{x} {middle} {next_x} {middle} {next_x} {bottom}")
     return "M" + "L".join(curves)

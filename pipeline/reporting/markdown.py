@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import assert_never
 
-from ..markup import escaped
+from ..markup import escaped, markdown_table
 from .blocks import Block, Cell, Charts, Context, Explorer, Paragraph, Report, Table, Tiles
 from .dag import Dag
 
@@ -38,16 +38,13 @@ def _blocks(blocks: Iterable[Block]) -> Iterator[str]:
 
 
 def _table(table: Table) -> Iterator[str]:
-    lines = [
-        [_cell(Cell(column.name, column.notes)) for column in table.columns],
-        ["---" if column.is_text else "--:" for column in table.columns],
-        *(map(_cell, row) for row in table.cells),
-    ]
     if table.title:
         yield f"### {escaped(table.title)}"
     if table.note:
         yield escaped(table.note)
-    yield "\n".join(f"| {' | '.join(line)} |" for line in lines)
+    header = [Cell(column.name, column.notes) for column in table.columns]
+    numeric = [place for place, column in enumerate(table.columns) if not column.is_text]
+    yield markdown_table(([*map(_cell, row)] for row in (header, *table.cells)), numeric)
 
 
 def _cell(cell: Cell) -> str:

@@ -91,7 +91,7 @@ def _built(parent):
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(folder)
         _set_up()
-        for stage in ("fetch", "pairs", "filter", "label", "sets"):
+        for stage in ("code", "check", "fetch", "pairs", "filter", "label", "sets"):
             run_stage(stage)
         _write_negatives()
         _write_provenance()
@@ -107,12 +107,12 @@ def _set_up():
         Path(name).symlink_to(ROOT / name)
     # As JSON, which is YAML too and far quicker to parse.
     stages = read_yaml(ROOT / "dvc.yaml")["stages"]
-    used = ("fetch", "pairs", "filter", "label", "sets", "select", "metrics")
+    used = ("code", "check", "fetch", "pairs", "filter", "label", "sets", "select", "metrics")
     write_json(Path("dvc.yaml"), {"stages": {name: stages[name] for name in used}})
     Path("exclusions.txt").touch()
     Path("data/local").mkdir(parents=True)
     params = read_yaml(ROOT / "pipeline/project/presets/demo.yaml") | {"preset": "demo"}
-    params["run"] = {"systems": ["bpdg", "mle_ul_cn"], "seeds": [0]}
+    params["run"] = {"systems": ["bpdg", "mle_ul_cn"], "variants": [], "seeds": [0]}
     params["sources"]["demo"] |= {"train_dialogues": 60, "dev_dialogues": 20, "judge_pairs": 60}
     params["sources"]["demo"] |= {"test_dialogues": 40}
     params["filter"]["max_train_dialogues"] = 50
@@ -157,6 +157,7 @@ def _write_provenance():
         identity = {"weights": {"model.safetensors": name}, "tokenizer": "shared"}
         provenance = {"params": own, "seed": 0, "data": data} | identity
         write_json(DATA / "provenance" / f"{name}.json", provenance)
+        write_json(DATA / "commits" / f"{name}.json", {"commit": None})
     tests = {
         "persona": {"accuracy": 0.9},
         "relevance": {"accuracy": 0.8, "hits_at_1": 0.4},

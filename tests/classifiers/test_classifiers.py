@@ -8,16 +8,16 @@ from pytest import approx
 
 from pipeline.classifiers.fitting import cross_validate, fit
 from pipeline.classifiers.inputs import CANDIDATE, Question, encode_pairs
-from pipeline.classifiers.judge import judge_lessons, judge_replies
+from pipeline.classifiers.judge import judge_replies, judge_task
 from pipeline.classifiers.model import Classifier
-from pipeline.classifiers.persona import persona_lessons
+from pipeline.classifiers.persona import persona_task
 from pipeline.classifiers.settings import ClassifierLengths, ClassifierSettings
+from pipeline.engine.modeling.backbone import Backbone
+from pipeline.engine.modeling.settings import BackboneSettings, Shape
+from pipeline.engine.training.loop import Run
+from pipeline.engine.training.settings import TrainingSettings
 from pipeline.errors import InputError
-from pipeline.modeling.backbone import Backbone
-from pipeline.modeling.settings import BackboneSettings, Shape
 from pipeline.records import VERDICTS, JudgedPair, Profile
-from pipeline.training.loop import Run
-from pipeline.training.settings import TrainingSettings
 from tests import models
 from tests.models import BAKER, CPU, DIALOGUES, SKATER
 
@@ -69,23 +69,23 @@ def test_the_judge_reads_each_distinct_pair_once_and_keeps_the_strongest(monkeyp
 
 
 def test_persona_examples_come_at_one_to_one_to_three():
-    questions = persona_lessons(lambda: MANY, lambda: MANY, SETTINGS, 0).train
+    questions = persona_task(lambda: MANY, lambda: MANY, SETTINGS, 0).train
     labels = [label for question in questions for label in question.labels]
     assert [labels.count(label) for label in range(3)] == [20, 20, 60]
 
 
 def test_the_sampled_ids_name_the_replies_that_are_taught():
-    lessons = persona_lessons(lambda: MANY, lambda: MANY[:8], SETTINGS, 0)
+    task = persona_task(lambda: MANY, lambda: MANY[:8], SETTINGS, 0)
     replies = {e.id: (d.id, e.reply.text) for d in MANY for e in d.exchanges()}
-    for split, questions in (("train", lessons.train), ("dev", lessons.dev)):
+    for split, questions in (("train", task.train), ("dev", task.dev)):
         taught = [(q.exchange.dialogue.id, text) for q in questions for text in q.replies]
-        assert sorted(replies[id_] for id_ in lessons.sampled[split]) == sorted(taught)
+        assert sorted(replies[id_] for id_ in task.sampled[split]) == sorted(taught)
 
 
 def test_a_class_with_no_example_is_an_error():
     bland = [replace(d, turns=tuple(replace(t, presence="none") for t in d.turns)) for d in MANY]
     with pytest.raises(InputError, match="every training reply is labelled none"):
-        persona_lessons(lambda: bland, lambda: MANY, SETTINGS, 0)
+        persona_task(lambda: bland, lambda: MANY, SETTINGS, 0)
 
 
 def test_cross_validation_holds_out_each_fold(tmp_path):
@@ -94,7 +94,7 @@ def test_cross_validation_holds_out_each_fold(tmp_path):
         settings = replace(SETTINGS, folds=5)
         (tmp_path / folder).mkdir()
         run = Run("judge", settings.training, 0, tmp_path / folder, CPU)
-        return cross_validate(judge_lessons(pairs, settings, 0), settings, run)
+        return cross_validate(judge_task(pairs, settings, 0), settings, run)
 
     learnable = accuracies(lambda i: VERDICTS[i % 3], "learnable")
     assert len(learnable) == 5
@@ -103,10 +103,10 @@ def test_cross_validation_holds_out_each_fold(tmp_path):
 
 
 def test_a_saved_classifier_scores_the_same(tmp_path):
-    lessons = persona_lessons(lambda: MANY, lambda: MANY, SETTINGS, 0)
-    model, curve = fit(lessons, SETTINGS, Run("persona", SETTINGS.training, 0, tmp_path, CPU))
+    task = persona_task(lambda: MANY, lambda: MANY, SETTINGS, 0)
+    model, curve = fit(task, SETTINGS, Run("persona", SETTINGS.training, 0, tmp_path, CPU))
     assert curve[-1]["loss"] < 0.8 * curve[0]["loss"]
     model.save(tmp_path / "model")
-    examples = model.encode(lessons.dev)
+    examples = model.encode(task.dev)
     loaded = Classifier.load(tmp_path / "model")
     torch.testing.assert_close(loaded.log_probs(examples, CPU), model.log_probs(examples, CPU))

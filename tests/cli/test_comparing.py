@@ -116,7 +116,7 @@ def test_a_change_that_is_significant_only_alone_raises_no_alarm():
 def test_two_systems_of_one_run():
     report, status = compared("--systems", "bpdg,mle_ul_cn")
     assert (verdicts(report, "bpdg -> mle_ul_cn")["f1"], status) == ("worse", 3)
-    assert {"name": "system.cmim", "before": True, "after": False} in report["params"]
+    assert {"name": "system.ranker", "before": "cmim", "after": "likelihood"} in report["params"]
     assert {"name": "rule.0.cmim_weight", "before": -1.0, "after": 0.0} in report["params"]
     shutil.rmtree(METRICS)
     report, _ = compared("main", "--systems", "bpdg,human")
@@ -201,15 +201,18 @@ def test_a_preset_that_is_not_active_has_its_published_params():
 def test_seeds_are_averaged_and_a_variant_has_its_systems_settings():
     def add_variant_and_seed(params):
         params["run"]["seeds"] = [0, 1]
-        params["systems"]["bpdg"]["variants"] = {"plain": {"run": True, "cmim": False}}
+        params["run"]["variants"] = ["plain"]
+        params["systems"]["plain"] = {"generator": "bpdg", "ranker": "likelihood"}
 
     edit_params(add_variant_and_seed)
+    run_stage("check")
     run_stage("select", "bpdg", "0")
     shutil.copy(
         DATA / "measured/mle_ul_cn-0/mle_ul_cn.parquet", DATA / "measured/bpdg-0/plain.parquet"
     )
     for system in ("bpdg", "mle_ul_cn"):
-        shutil.copy(DATA / f"provenance/{system}-0.json", DATA / f"provenance/{system}-1.json")
+        for folder in (DATA / "provenance", DATA / "commits"):
+            shutil.copy(folder / f"{system}-0.json", folder / f"{system}-1.json")
         for folder in (DATA / "scored", DATA / "replies", DATA / "measured"):
             shutil.copytree(folder / f"{system}-0", folder / f"{system}-1")
     edit_replies(DATA / "measured/bpdg-1/bpdg.parquet", lambda reply: replace(reply, text=""))
@@ -219,7 +222,7 @@ def test_seeds_are_averaged_and_a_variant_has_its_systems_settings():
     assert report["notes"] == ["Only in the working tree: plain."]
     assert set(verdicts(report, "mle_ul_cn").values()) == {"same"}
     changed = [change["name"] for change in compared("--systems", "bpdg,plain")[0]["params"]]
-    assert [name for name in changed if name.startswith("system")] == ["system.cmim"]
+    assert [name for name in changed if name.startswith("system")] == ["system.ranker"]
 
 
 def test_a_project_below_the_top_of_its_repository(monkeypatch):

@@ -109,8 +109,8 @@ def test_the_classifiers_metrics_follow_the_stored_threshold():
 
     from pipeline.classifiers.model import Classifier
     from pipeline.classifiers.settings import ClassifierLengths
-    from pipeline.modeling.backbone import Backbone
-    from pipeline.modeling.settings import BackboneSettings
+    from pipeline.engine.modeling.backbone import Backbone
+    from pipeline.engine.modeling.settings import BackboneSettings
     from pipeline.project.params import setting
 
     shape = {"layers": 1, "width": 16, "heads": 2, "vocabulary": 300}
@@ -120,7 +120,7 @@ def test_the_classifiers_metrics_follow_the_stored_threshold():
 
     def save_constant(name, probabilities):
         model = Classifier(
-            Backbone.start(backbone, "classifier", lambda: [CORPUS]), 3, ClassifierLengths()
+            Backbone.start(backbone, "classifier", lambda: [CORPUS]), ClassifierLengths(), 3
         )
         head = [m for m in model.added.modules() if isinstance(m, torch.nn.Linear)][-1]
         head.weight.data.zero_()

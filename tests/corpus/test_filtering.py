@@ -171,11 +171,8 @@ def test_an_error_leaves_earlier_output_alone(run, tmp_path):
     "wrong",
     [
         {"required": ("age",)},
-        {"max_train_dialogues": 0},
         {"profiles": "two"},
         {"columns": {"txt": "Message"}},
-        {"dev_share": -0.1},
-        {"test_share": float("nan")},
         {"dev_share": 0.5, "test_share": 0.5},
     ],
 )

@@ -4,7 +4,7 @@ import re
 import subprocess
 import sys
 from collections import Counter
-from dataclasses import fields, replace
+from dataclasses import replace
 from itertools import combinations, pairwise
 from pathlib import Path
 from statistics import mean
@@ -63,13 +63,6 @@ def files(tmp_path_factory):
 @pytest.fixture(scope="module")
 def corpus(files):
     return {split: dialogues(files[split]) for split in SPLITS}
-
-
-@pytest.mark.parametrize("name", [field.name for field in fields(DemoSettings)])
-@pytest.mark.parametrize("value", [0, 100.0, "100", True])
-def test_a_bad_setting_is_named(name, value):
-    with pytest.raises(ValueError, match=name):
-        DemoSettings(**{name: value})
 
 
 def test_one_seed_gives_the_same_bytes_in_any_process(tmp_path):

@@ -27,16 +27,22 @@ def kill_at(project, pattern, stage):
 
 
 def test_training_resumes_after_kill_9_with_the_same_weights(project, finished):
-    project.set({"generator": {"training": {"checkpoint_seconds": 0}}})
+    project.set({"compute": {"checkpoint_seconds": 0}})
     kill_at(project, ".work/demo/finetune@bpdg-0/*/state-*2?.safetensors", "finetune@bpdg-0")
     assert not (project / WEIGHTS).exists()
-    assert "Resuming from step" in project.run("dvc", "repro", "finetune@bpdg-0")
+    # Neither a comment nor a setting of `compute` costs the checkpoint.
+    project.append("pipeline/generators/bpdg/model.py", "# a remark\n")
+    project.set({"compute": {"checkpoint_seconds": 99, "micro_batch_size": 32}})
+    assert "Resuming from step" in project.run("dvc", "repro", "--force", "finetune@bpdg-0", "-s")
     for name in (f"{WEIGHTS}/model.safetensors", f"{WEIGHTS}/added.safetensors", CURVE):
         assert (project / name).read_bytes() == (finished / name).read_bytes()
 
 
 def test_generation_resumes_after_kill_9_with_the_same_candidates(project, finished):
-    project.append("stages/candidates.py", "# so that DVC cannot restore the output\n")
+    project.append(
+        "stages/candidates.py", "EDITED = True  # so that DVC cannot restore the output\n"
+    )
+    project.repro("code")
     kill_at(project, ".work/demo/candidates@bpdg-0/*/*/8.json", "candidates@bpdg-0")
     assert not (project / CANDIDATES).exists()
     (first,), (second,) = (project.folder.glob(f".work/**/{at}.json") for at in (0, 8))

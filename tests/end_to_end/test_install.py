@@ -10,8 +10,7 @@ from pathlib import Path
 import pytest
 
 from pipeline.project.params import read_yaml
-from tests.imports import ROOT
-from tests.projects import ENVIRONMENT, TINY, Project
+from tests.projects import ENVIRONMENT, ROOT, TINY, Project
 
 pytestmark = pytest.mark.slow
 
@@ -58,7 +57,7 @@ def test_init_then_run_completes_the_demo(source, finished, tmp_path):
         assert (project / name).read_bytes() == (tmp_path / "clone" / name).read_bytes()
     project.set(read_yaml(TINY))
     assert "Report: metrics/demo/report" in project.run("bipersona", "run", env=environment)
-    # Two runs from nothing on one machine are identical.
+    # Two runs from nothing are identical, a stage at a time or side by side.
     for name in ("summary.json", "classifiers.json", "details.json", "scores/bpdg.jsonl"):
         assert (project / "metrics/demo" / name).read_bytes() == (
             finished / "metrics/demo" / name

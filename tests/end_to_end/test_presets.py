@@ -16,7 +16,7 @@ import transformers
 
 from pipeline.demo.files import write_demo
 from pipeline.demo.settings import DemoSettings
-from pipeline.modeling.codec import Codec
+from pipeline.engine.modeling.codec import Codec
 from pipeline.project.presets import preset_params
 from tests.backbones import write_bert, write_gpt2, write_lccc, write_roberta
 from tests.projects import Project

@@ -5,7 +5,9 @@ import json
 import pytest
 
 from pipeline.evaluation.names import METRICS
-from pipeline.tables import read_dialogues
+from pipeline.responder import Responder
+from pipeline.sets import TEST_SETS, read_sets, union
+from pipeline.tables import read_dialogues, read_replies
 from tests.projects import Project, stages_run
 
 
@@ -52,7 +54,7 @@ def test_git_holds_no_local_path_and_no_corpus(finished):
 
 
 def test_a_model_records_what_made_it(finished):
-    made = finished.json("models/demo/generators/bpdg-0/provenance.json")
+    made = finished.json("models/demo/responders/bpdg-0/provenance.json")
     assert made["commit"] == finished.run("git", "rev-parse", "HEAD~").strip()
     assert (made["seed"], made["code_differs_from_commit"]) == (0, False)
     assert made["params"]["generator"]["training"]["epochs"] == 3
@@ -60,12 +62,58 @@ def test_a_model_records_what_made_it(finished):
     assert finished.json("metrics/demo/provenance.json")["models"]["bpdg-0"] == made
 
 
-def test_a_second_run_runs_nothing_and_a_metrics_edit_retrains_nothing(project):
+def test_what_cannot_change_a_result_reruns_nothing(project):
+    project.set({"compute": {"checkpoint_seconds": 7, "micro_batch_size": 3}})
     assert project.repro() == set()
-    assert project.run("git", "status", "--porcelain") == ""
-    project.append("pipeline/evaluation/metrics.py", "# edited\n")
-    project.append("pipeline/reporting/page.py", "# edited\n")
-    assert project.repro() == {"metrics", "report"}
+    assert project.run("git", "status", "--porcelain") == " M params.yaml\n"
+    for file in project.folder.glob("[ps]*/**/*.py"):
+        file.write_text(file.read_text().replace('"""', '"""Edited. ', 1) + "\n# edited\n")
+    assert project.repro() == {"code"}
+
+
+def test_an_edit_to_the_metrics_retrains_nothing(project):
+    project.append("pipeline/evaluation/metrics.py", "EDITED = True\n")
+    project.append("pipeline/reporting/templates/page.css", "p {}\n")
+    assert project.repro() == {"code", "metrics", "report"}
+
+
+def test_one_familys_edit_retrains_no_other_and_equal_weights_rerun_nothing(project):
+    """The attributes are read in training and in the search, so the search runs again too."""
+    project.append("pipeline/generators/bpdg/attributes.py", "EDITED = True\n")
+    project.commit()
+    assert project.repro() == {"code", "finetune@bpdg-0", "candidates@bpdg-0", "forced@bpdg-0"}
+    head = project.run("git", "rev-parse", "HEAD").strip()
+    assert project.json("data/demo/commits/bpdg-0.json")["commit"] == head
+
+    project.append("stages/judge.py", "EDITED = True\n")
+    project.commit()
+    assert project.repro() == {"code", "judge"}
+
+
+def test_another_ranker_on_a_generator_trains_and_decodes_nothing(project):
+    row = {"ranked": {"generator": "mle_ul_cn", "ranker": "bipersona"}}
+    project.set({"systems": row, "run": {"variants": ["bipersona_user", "ranked"]}})
+    own = {f"{name}@mle_ul_cn-0" for name in ("score", "select", "responder", "measure")}
+    assert project.repro() == {"code", "check", *own, "metrics", "report"}
+    replies = list(read_replies(project / "data/demo/replies/mle_ul_cn-0/ranked.parquet"))
+    assert replies != list(
+        read_replies(project / "data/demo/replies/mle_ul_cn-0/mle_ul_cn.parquet")
+    )
+    assert "f1" in project.json("metrics/demo/summary.json")["ranked"]["random"]
+
+    responder = Responder.load(project / "models/demo/variants/mle_ul_cn-0/ranked")
+    exchanges = union(read_sets(project / "data/demo/sets", TEST_SETS))
+    exchange, reply = next(p for p in zip(exchanges, replies, strict=True) if p[0].turn == 1)
+    history = [exchange.history[0].text]
+    assert responder.reply(user=exchange.user, robot=exchange.robot, history=history) == reply.text
+
+
+def test_a_published_run_names_its_commit_once_the_code_has_moved_on(project):
+    commit = project.run("git", "log", "-1", "--format=%h").strip()
+    assert "git checkout" not in project.run("bipersona", "use", "demo", "--published")
+    project.append("stages/judge.py", "EDITED = True\n")
+    project.commit()
+    assert f"`git checkout {commit}`" in project.run("bipersona", "use", "demo", "--published")
 
 
 def test_a_new_cmim_weight_reruns_selection_alone_and_a_branch_compares(project):

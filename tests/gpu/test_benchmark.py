@@ -3,7 +3,7 @@ from importlib.util import find_spec
 import pytest
 
 from benchmarks.gpu import measure
-from pipeline.modeling.devices import Worker
+from pipeline.engine.modeling.devices import Worker
 
 
 @pytest.mark.slow

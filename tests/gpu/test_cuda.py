@@ -9,18 +9,18 @@ from pytest import approx
 
 from benchmarks.gpu import made_up_dialogues
 from benchmarks.subject import BPDG, MLE, Subject
-from pipeline.decoding.decoder import Decoder
-from pipeline.decoding.settings import DecodingSettings
-from pipeline.generator.settings import Architecture
-from pipeline.modeling.codec import Codec
-from pipeline.modeling.devices import Worker
+from pipeline.engine.decoding.settings import DecodingSettings
+from pipeline.engine.modeling.codec import Codec
+from pipeline.engine.modeling.devices import Worker
+from pipeline.engine.training.loop import Run, train
+from pipeline.engine.training.settings import TrainingSettings
+from pipeline.engine.training.stepping import Stepper
+from pipeline.generators.branched.settings import BranchedSettings
+from pipeline.generators.decoder import Decoder
 from pipeline.records import texts_of
-from pipeline.training.loop import Run, train
-from pipeline.training.settings import TrainingSettings
-from pipeline.training.stepping import Stepper
 
 needs_cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no CUDA device")
-BIPERSONA = Architecture("branched", "both", presence_weight=0.1)
+BIPERSONA = BranchedSettings(presence_weight=0.1)
 # On the CPU too, so that these tests stay in working order between runs on a GPU.
 pytestmark = [
     pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=needs_cuda)]),
@@ -43,7 +43,7 @@ def test_training_follows_the_cpu(row, device, precision, tolerance, tmp_path):
     curves = []
     for worker, own in ((CPU, "float32"), (Worker.start(device), precision)):
         model, settings = generator(row), TrainingSettings(3, 4, 1e-3, 2, precision=own)
-        examples = model.inputs.encode(DIALOGUES)
+        examples = model.examples(DIALOGUES)
         curve = train(model, examples, examples, Run("test", settings, 0, tmp_path, worker))
         curves.append([point["loss"] for point in curve])
     assert curves[1] == approx(curves[0], rel=tolerance)
@@ -55,7 +55,7 @@ def test_decoding_follows_the_cpu(row, device, precision, tolerance):
     model, exchanges, scores = generator(row), DIALOGUES[0].exchanges(), []
     for worker, own in ((CPU, "float32"), (Worker.start(device), precision)):
         settings = DecodingSettings(max_tokens=6, no_repeat_ngram=2, precision=own)
-        found = Decoder(deepcopy(model), settings, worker).generate(exchanges)
+        found = Decoder(deepcopy(model), settings, worker).candidates(exchanges)
         scores.append([s for g in found for s in (g.gold_log_prob, g.candidates[0].log_prob)])
     assert scores[1] == approx(scores[0], rel=tolerance)
 
@@ -65,7 +65,7 @@ def test_a_step_never_waits_for_the_device(row, device):
         pytest.skip("only CUDA runs ahead of the host")
     model = generator(row)
     stepper = Stepper(model, TrainingSettings(1, 8, 1e-3, 1), Worker.start(device))
-    batches = [model.pack(model.inputs.encode(DIALOGUES))]
+    batches = [model.pack(model.examples(DIALOGUES))]
     stepper.step(batches, 1e-3)
     torch.cuda.set_sync_debug_mode("error")
     try:

@@ -3,7 +3,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pipeline.lexicon.numerals import numeral_value
-from pipeline.lexicon.settings import ConceptNetSettings, Word2VecSettings
 from pipeline.lexicon.stems import stem
 from pipeline.lexicon.words import find_words, normalise
 
@@ -50,16 +49,3 @@ def test_forms_share_a_stem(forms):
 )
 def test_numerals(words, value):
     assert {numeral_value(word) for word in words.split()} == {value}
-
-
-@pytest.mark.parametrize(
-    ("kind", "field", "value"),
-    [
-        (Word2VecSettings, "neighbours", 0),
-        (Word2VecSettings, "min_similarity", 2),
-        (ConceptNetSettings, "min_antonym_weight", -1),
-    ],
-)
-def test_a_bad_setting_is_named(kind, field, value):
-    with pytest.raises(ValueError, match=field):
-        kind(**{field: value})

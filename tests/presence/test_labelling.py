@@ -190,11 +190,6 @@ def test_several_processes_give_what_one_gives(label, monkeypatch):
     assert label(train=train) == expected
 
 
-def test_a_bad_threshold_is_named():
-    with pytest.raises(ValueError, match="sentence_threshold"):
-        LabelSettings(0)
-
-
 def test_another_table_format_is_refused_before_anything_is_written(tmp_path):
     files = {split: tmp_path / f"{split}.parquet" for split in ("train", "test")}
     write_records(files["train"], DIALOGUES, FILLER)

@@ -10,13 +10,25 @@ import pytest
 
 from tests.projects import ENVIRONMENT, Project
 
+PARAMS = "preset: a\ncompute: {}\nword: one\n"
 DAG = """
 stages:
+  code:
+    cmd: python -m stages code
+    deps: [pipeline, stages]
+    outs: [{code.yaml: {cache: false}}]
   copy_text:
     cmd: python -m stages copy_text
-    params: [word]
-    deps: [input.txt, stages/copy_text.py, pipeline/project]
+    params: [word, {code.yaml: [copy_text]}]
+    deps: [input.txt]
     outs: [data/a/copy.txt]
+"""
+CODE = """
+from pipeline.project.code import fingerprints
+from pipeline.project.params import write_derived
+
+def run(stage):
+    write_derived(stage.outputs.top("code.yaml"), fingerprints(stage.params), "code")
 """
 STAGE = """
 import sys, time
@@ -28,7 +40,7 @@ def run(stage):
         attempts.write(word)
     with Path("log").open("a") as log:
         log.write("start ")
-    stage.output("copy.txt").write_text((stage.work / "attempts").read_text())
+    stage.outputs.top("data/a/copy.txt").write_text((stage.work / "attempts").read_text())
     Path("started").write_text(sys.prefix)
     while Path("hold").exists():
         time.sleep(0.01)
@@ -40,9 +52,10 @@ def run(stage):
 @pytest.fixture(scope="module")
 def template(tmp_path_factory):
     project = Project.create(tmp_path_factory.mktemp("guard") / "project")
-    files = {"dvc.yaml": DAG, "stages/copy_text.py": STAGE, "params.yaml": "preset: a\nword: one\n"}
-    for name, text in (files | {"input.txt": "text"}).items():
+    files = {"dvc.yaml": DAG, "stages/copy_text.py": STAGE, "stages/code.py": CODE}
+    for name, text in (files | {"input.txt": "text", "params.yaml": PARAMS}).items():
         (project / name).write_text(text)
+    project.repro("code")
     project.commit()
     return project
 
@@ -63,9 +76,9 @@ def held_run(project, **options):
 @pytest.mark.parametrize(
     ("file", "text", "named"),
     [
-        ("params.yaml", "preset: a\nword: two\n", "word"),
-        ("input.txt", "other", "input.txt"),
-        ("stages/copy_text.py", STAGE + "# edited\n", "stages/copy_text.py"),
+        ("params.yaml", PARAMS.replace("one", "two"), "word changed while copy_text ran"),
+        ("input.txt", "other", "input.txt changed while copy_text ran"),
+        ("stages/copy_text.py", STAGE + "EDITED = 1\n", "the code of copy_text changed while it"),
     ],
     ids=["params", "data", "code"],
 )
@@ -73,9 +86,25 @@ def test_an_edit_during_a_run_is_not_locked_in_as_its_cause(project, file, text,
     process = held_run(project)
     (project / file).write_text(text)
     (project / "hold").unlink()
-    assert f"error: {named} changed while copy_text ran" in process.communicate()[0]
-    assert not (project / "dvc.lock").exists()
+    assert f"error: {named}" in process.communicate()[0]
+    assert "copy_text:" not in (project / "dvc.lock").read_text()
     assert not list((project / "data/a").iterdir())
+
+
+def test_a_comment_during_a_run_costs_nothing(project):
+    process = held_run(project)
+    project.append("stages/copy_text.py", "# a remark\n")
+    (project / "hold").unlink()
+    process.communicate()
+    assert (project / "data/a/copy.txt").read_text() == "one"
+    assert project.repro() == {"code"}
+
+
+def test_a_single_stage_never_runs_new_code_under_the_old_hash(project):
+    project.append("stages/copy_text.py", "EDITED = 1\n")
+    output = project.run("dvc", "repro", "--single-item", "copy_text", status=255)
+    assert "the code of copy_text is newer than code.yaml" in output
+    assert not (project / "log").exists()
 
 
 def test_a_checkpoint_is_found_only_under_the_settings_that_made_it(project):
@@ -133,4 +162,11 @@ def test_stages_run_in_the_projects_environment_when_it_is_not_active(project):
 
 def test_a_stage_cannot_read_a_setting_that_dvc_does_not_track(project):
     (project / "stages/copy_text.py").write_text(STAGE.replace('"word"', '"preset"'))
+    project.stage("code")
     assert "reads preset, which dvc.yaml does not list" in project.stage("copy_text", status=1)
+
+
+def test_a_stage_cannot_reach_a_file_that_dvc_does_not_track(project):
+    (project / "stages/copy_text.py").write_text("def run(stage):\n    stage.inputs.sets()\n")
+    project.stage("code")
+    assert "uses data/a/sets, which dvc.yaml does not list" in project.stage("copy_text", status=1)

@@ -8,7 +8,7 @@ from typing import get_args, get_type_hints
 import pytest
 
 from pipeline.errors import InputError
-from pipeline.generator.settings import Architecture
+from pipeline.generators.families import AnyModelSettings
 from pipeline.project.params import PARAMS, read_yaml
 from pipeline.project.presets import (
     PREVIOUS_PARAMS,
@@ -19,7 +19,7 @@ from pipeline.project.presets import (
     use,
 )
 from pipeline.project.schema import SECTIONS, check_params
-from tests.imports import ROOT
+from tests.projects import ROOT
 
 
 @pytest.fixture(autouse=True)
@@ -54,17 +54,34 @@ def test_a_real_backbone_never_inherits_the_demos_optimiser():
         ({"selecton": {}}, "unknown key selecton; did you mean selection?"),
         ({"decoding": {"beams": "many"}}, "decoding.beams: Expected `int`, got `str`"),
         ({"decoding": {"groups": 3}}, "decoding: groups (3) must divide beams (20)"),
-        ({"generator": {"training": {"epochs": 0}}}, "generator.training: epochs must be above 0"),
+        ({"generator": {"training": {"epochs": 0}}}, "training.epochs: Expected `int` >= 1"),
+        ({"filter": {"max_train_dialogues": 0}}, "filter.max_train_dialogues: Expected `int` >= 1"),
+        ({"filter": {"dev_share": -0.1}}, "filter.dev_share: Expected `float` >= 0"),
+        ({"filter": {"test_share": float("nan")}}, "filter.test_share: Expected `float`"),
+        ({"label": {"sentence_threshold": 0}}, "label.sentence_threshold: Expected `float` > 0"),
+        ({"word2vec": {"min_similarity": 2}}, "word2vec.min_similarity: Expected `float` <= 1"),
+        ({"conceptnet": {"min_antonym_weight": -1}}, "conceptnet.min_antonym_weight: Expected"),
+        ({"sources": {"demo": {"judge_pairs": 3}}}, "demo.judge_pairs: Expected `int` >= 15"),
+        ({"sources": {"demo": {"judge_pairs": True}}}, "demo.judge_pairs: Expected `int`"),
         ({"generator": {"training": {"lerning_rate": 1}}}, "did you mean learning_rate?"),
         ({"run": {"systems": ["bdpg"]}}, "bdpg is not a row of systems; did you mean bpdg?"),
         ({"run": {"systems": ["a; rm b"]}}, "cannot be a name"),
         ({"preset": "../up"}, "cannot be a name"),
-        ({"systems": {"mle": {"model": {"lm_weight": 1}}}}, "lm_weight needs kind: fused"),
+        (
+            {"systems": {"mle": {"model": {"lm_weight": 1}}}},
+            "unknown key systems.mle.model.lm_weight",
+        ),
         ({"systems": {"mle": {"negatives": "word2vec"}}}, "go together"),
-        ({"systems": {"bipersona": {"weights": {"repetion": 1}}}}, "did you mean repetition"),
-        ({"systems": {"bipersona": {"weights": {"obedience": "dev"}}}}, "must be a number"),
-        ({"systems": {"bipersona": {"cmim": False}}}, "weights need cmim"),
-        ({"systems": {"bpdg": {"variants": {"bpdg_no_cmim": {"replies": 9}}}}}, "needs force"),
+        ({"systems": {"mle": {"model": {"kind": "fuzed"}}}}, "mle.model.kind: Invalid value"),
+        ({"rankers": {"bipersona": {"repetion": 1}}}, "did you mean repetition"),
+        ({"rankers": {"bipersona": {"obedience": "dev"}}}, "must be a number"),
+        ({"rankers": {"cmim": {"echo": 1}}}, "a name that is not built in"),
+        ({"systems": {"mle": {"ranker": "best"}}}, "not one of likelihood, cmim, bipersona"),
+        ({"systems": {"mle_ranked": {"generator": "mel"}}}, "mel is no row with a model"),
+        ({"systems": {"mle_ranked": {"force": "user"}}}, "mle has no weight for the presence"),
+        ({"systems": {"bpdg_no_cmim": {"replies": 9}}}, "replies needs force"),
+        ({"run": {"systems": ["mle", "mle_ranked"]}}, "list it in run.variants"),
+        ({"run": {"variants": ["bpdg_mean"]}}, "needs bpdg_no_paf in run.systems"),
         ({"filter": {"profiles": "one"}}, "bipersona needs the profiles of both"),
         ({"language": "fr"}, "language: unknown value 'fr'"),
     ],
@@ -87,7 +104,7 @@ def test_params_as_an_editor_saves_them():
     with pytest.raises(InputError, match="not UTF-8"):
         use(None)
     PARAMS.write_text(text.replace("  seeds: [0]", "\tseeds: [0]"))
-    with pytest.raises(InputError, match=r"params\.yaml, line 9"):
+    with pytest.raises(InputError, match=r"params\.yaml, line 10"):
         use(None)
 
 
@@ -104,10 +121,14 @@ def test_a_variant_brings_its_model_along():
     use("demo-all", systems=["bpdg_alpha", "mle"])
     params = read_yaml(PARAMS)
     assert params["run"]["systems"] == ["bpdg", "mle"]
-    variants = (
-        item for system in params["systems"].values() for item in system["variants"].items()
-    )
-    assert [name for name, variant in variants if variant["run"]] == ["bpdg_alpha"]
+    assert params["run"]["variants"] == ["bpdg_alpha"]
+
+
+def test_choosing_no_variant_in_a_commented_block_keeps_the_file_whole():
+    block = "  variants:  # mine\n    - mle_ranked\n"
+    PARAMS.write_text(PARAMS.read_text().replace("  variants: []\n", block))
+    use(None, systems=["mle"])
+    assert read_yaml(PARAMS)["run"] == {"systems": ["mle"], "variants": [], "seeds": [0]}
 
 
 def test_a_failed_use_changes_nothing(tmp_path):
@@ -168,7 +189,9 @@ def test_a_users_file_in_the_folder_of_links_is_never_replaced(tmp_path):
 
 def test_every_setting_is_in_the_docs():
     def keys(kind):
-        fields = get_type_hints(kind) if is_dataclass(kind) else {}
+        fields = (
+            get_type_hints(kind) if is_dataclass(kind) or hasattr(kind, "__struct_fields__") else {}
+        )
         return {
             *fields,
             *(key for part in (*fields.values(), *get_args(kind)) for key in keys(part)),
@@ -179,5 +202,5 @@ def test_every_setting_is_in_the_docs():
     )
     assert {
         *SECTIONS,
-        *(key for kind in (*SECTIONS.values(), Architecture) for key in keys(kind)),
+        *(key for kind in (*SECTIONS.values(), AnyModelSettings) for key in keys(kind)),
     } <= documented

@@ -15,14 +15,12 @@ PARAMS = """
 preset: toy
 language: {language}
 sources: {{origin: local, files: {{}}}}
-run: {{systems: [mle, bpdg], seeds: [4, 7]}}
+run: {{systems: [mle, bpdg], variants: [bpdg_alpha], seeds: [4, 7]}}
 systems:
-  mle: {{model: {{}}, negatives: none, cmim: false}}
-  bpdg:
-    model: {{}}
-    negatives: none
-    cmim: true
-    variants: {{bpdg_alpha: {{run: true, force: user}}, bpdg_beta: {{run: false, force: robot}}}}
+  mle: {{model: {{}}, negatives: none, ranker: likelihood}}
+  bpdg: {{model: {{}}, negatives: none, ranker: cmim}}
+  bpdg_alpha: {{generator: bpdg, ranker: cmim, force: user}}
+  bpdg_beta: {{generator: bpdg, ranker: cmim, force: robot}}
 """
 
 

@@ -6,22 +6,24 @@ import random
 import shutil
 import subprocess
 import sys
+from contextlib import chdir
 from dataclasses import asdict
 from pathlib import Path
 
 import pandas as pd
 import pytest
 
+from pipeline.engine.training.curves import write_curve
 from pipeline.evaluation.scores import score_replies, write_scores
-from pipeline.evaluation.settings import SelectionSettings
 from pipeline.evaluation.summary import summarise
-from pipeline.evaluation.tuning import Tuner
-from pipeline.figures import write_figures
+from pipeline.json_files import write_rounded_json
+from pipeline.project.fingerprint import code_fingerprint
 from pipeline.project.params import read_yaml
+from pipeline.ranking.settings import SelectionSettings
+from pipeline.ranking.tuning import Tuner
 from pipeline.records import Candidate, Dialogue, Generation, Profile, Reply, Turn
 from pipeline.sets import write_sets
 from pipeline.tables import GENERATIONS, write_records
-from pipeline.training.curves import write_curve
 
 ROOT = Path(__file__).parents[2]
 # Every piece of corpus text holds CORPUS, and no generated text does.
@@ -149,12 +151,15 @@ def finish_run(top, systems, language, seeds, origin, has_judge, dialogues=24, b
         "card": invent_card(origin),
         "provenance": made_by | {"libraries": {"python": "3.11"}, "models": {"own-0": model}},
     }.items():
-        write_figures(metrics / f"{name}.json", figures)
+        write_rounded_json(metrics / f"{name}.json", figures)
 
-    row = {"model": {}, "negatives": "none", "cmim": True}
-    catalogue = {s: row | {"variants": {v: {"run": True} for v in systems[s]}} for s in systems}
-    own = {"preset": "t", "language": language, "run": {"systems": list(systems), "seeds": seeds}}
-    params = read_yaml(ROOT / "params.yaml") | own | {"systems": catalogue}
+    variants = {v: {"generator": s, "ranker": "likelihood"} for s in systems for v in systems[s]}
+    rows = {s: {"model": {}, "negatives": "none", "ranker": "cmim"} for s in systems} | variants
+    run = {"systems": list(systems), "variants": list(variants), "seeds": seeds}
+    own = {"preset": "t", "language": language, "run": run, "systems": rows}
+    params = read_yaml(ROOT / "params.yaml") | own
+    with chdir(ROOT):
+        (top / "code.yaml").write_text(json.dumps({"report": code_fingerprint("report")}))
     (top / "params.yaml").write_text(json.dumps(params))
     for name in ("dvc.yaml", "pipeline", "stages"):
         (top / name).symlink_to(ROOT / name)

@@ -30,11 +30,15 @@ def test_any_curve_stays_inside_the_frame(values):
 def test_edges_follow_folders_and_leave_out_what_is_implied():
     stages = {
         "last": {"deps": ["data/models", "data/raw/a.txt"]},
-        "first": {"outs": ["data/raw"]},
+        "first": {"outs": ["data/raw", {"plan.yaml": {}}]},
         "train": {"deps": ["data/raw/a.txt"], "plots": [{"data/models/${key}": {}}]},
-        "apart": {"deps": ["data/raw2"]},
+        "aside": {"deps": ["data/raw2"], "params": [{"plan.yaml": ["a"]}]},
     }
-    assert set(draw_dag(stages).paths) == {("first", "train"), ("train", "last")}
+    assert set(draw_dag(stages).paths) == {
+        ("first", "train"),
+        ("train", "last"),
+        ("first", "aside"),
+    }
 
 
 def test_the_projects_stages_flow_downwards_and_never_overlap():

@@ -6,6 +6,9 @@ preset: ecdt
 run:
   systems: [bipersona, bpdg]
 
+compute:
+  threads: null
+
 sources:
   files:
     test:

@@ -4,6 +4,9 @@ preset: own
 run:
   systems: [bipersona, bpdg, mle, mle_ul, ttransfo]
 
+compute:
+  threads: null
+
 sources:
   origin: local
   files:
@@ -35,9 +38,8 @@ generator:
   lengths: {profile: 96, turn: 64, context: 384}
   training: {epochs: 1, batch_size: 2, learning_rate: 0.0002, warmup_steps: 15, optimizer: adamw, evaluations: 2, precision: native}
 
-systems:
-  bipersona:
-    weights: {inventions: -2, borrowings: -4}
+rankers:
+  bipersona: {inventions: -2, borrowings: -4}
 
 decoding:
   max_tokens: 24

@@ -4,6 +4,7 @@ preset: personachat-cpu
 
 run:
   systems: [bipersona, bpdg, pwdwp, mle, mle_ul, mle_ul_cn]
+  variants: [bipersona_user, bipersona_robot, bpdg_alpha, bpdg_beta, bpdg_gamma, bpdg_no_cmim, mle_ranked]
 
 sources:
   origin: official
@@ -54,15 +55,14 @@ classifiers:
   tests: {relevance: 1000, judge: 3158}
 
 systems:
-  bipersona:
-    weights: {likelihood: 0}  # it adds nothing on this corpus
-    variants: {bipersona_user: {run: true, replies: 200}, bipersona_robot: {run: true, replies: 200}}
-  bpdg:
-    variants:
-      bpdg_alpha: {run: true, replies: 200}
-      bpdg_beta: {run: true, replies: 200}
-      bpdg_gamma: {run: true, replies: 200}
-      bpdg_no_cmim: {run: true}
+  bipersona_user: {replies: 200}
+  bipersona_robot: {replies: 200}
+  bpdg_alpha: {replies: 200}
+  bpdg_beta: {replies: 200}
+  bpdg_gamma: {replies: 200}
+
+rankers:
+  bipersona: {likelihood: 0}  # it adds nothing on this corpus
 
 decoding:
   precision: native

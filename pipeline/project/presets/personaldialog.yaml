@@ -4,6 +4,10 @@ language: zh
 
 run:
   systems: [bipersona, s2s, transformer, ttransfo, ttransfo_p, lconv, lconv_p, pwdwp, bpdg, bpdg_no_lm, bpdg_no_paf, bpdg_no_pret, bpdg_no_pemb, bpdg_add, bpdg_max]
+  variants: [bpdg_alpha, bpdg_beta, bpdg_gamma, bpdg_no_cmim, bpdg_mean]
+
+compute:
+  threads: null
 
 sources:
   origin: official
@@ -58,12 +62,6 @@ generator:
   memory: final
   lengths: {profile: 64, turn: 64, context: 380}
   training: {epochs: 30, batch_size: 64, learning_rate: 0.0001, warmup_steps: 2000, optimizer: adamw, schedule: noam, evaluations: 30, dropout: 0.1}
-
-systems:
-  bpdg:
-    variants: {bpdg_alpha: {run: true}, bpdg_beta: {run: true}, bpdg_gamma: {run: true}, bpdg_no_cmim: {run: true}}
-  bpdg_no_paf:
-    variants: {bpdg_mean: {run: true}}
 
 decoding:
   max_tokens: 32

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from ...evaluation.selection import Rule
+from ...ranking.rule import Rule
 from ...records import PRESENCES, Exchange
 from ...sampling import sample
 from ...sets import in_order, union

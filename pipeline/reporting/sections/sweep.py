@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from statistics import fmean
 from typing import Any
 
-from ...evaluation.selection import PAPER_WEIGHT
+from ...ranking.rule import PAPER_WEIGHT
 from ..blocks import Charts, Paragraph, Section, Table, number, number_columns, text_columns
 from ..charts import Line, line_chart
 from ..run import FinishedRun

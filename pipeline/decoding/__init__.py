@@ -1,1 +1,0 @@
-"""From a trained generator to candidate replies."""

@@ -1,0 +1,1 @@
+"""Backbones, training and beam search. Nothing here knows which method it serves."""

@@ -1,0 +1,1 @@
+"""Beam search over token ids, and the cache that its beams share."""

@@ -1,0 +1,66 @@
+"""Model folders: a transformers checkpoint, its tokenizer, and what we add to both."""
+
+from pathlib import Path
+from typing import Any, Literal
+
+from safetensors.torch import load_file, save_file
+from tokenizers import Tokenizer
+from torch import nn
+
+from ...errors import InputError
+from ...json_files import read_json, write_json
+from .backbone import Backbone
+from .codec import Codec
+
+Content = Literal["generator", "classifier", "matcher"]
+
+FORMAT_VERSION = 1
+_DESCRIPTION, _TOKENIZER, _ADDED_WEIGHTS = "bipersona.json", "tokenizer.json", "added.safetensors"
+
+
+def holds_model(folder: Path) -> bool:
+    return (folder / _DESCRIPTION).is_file()
+
+
+def save_with_backbone(
+    folder: Path, kind: Content, backbone: Backbone, added: nn.Module, description: dict[str, Any]
+) -> None:
+    write_folder(folder, kind, backbone.codec, added, description)
+    backbone.model.save_pretrained(folder)
+
+
+def load_with_backbone(
+    folder: Path, kind: Content
+) -> tuple[Backbone, dict[str, Any], dict[str, Any]]:
+    """The backbone, the added weights and the description."""
+    codec, added, description = read_folder(folder, kind)
+    backbone = Backbone.read(folder, "generator" if kind == "generator" else "classifier", codec)
+    return backbone, added, description
+
+
+def write_folder(
+    folder: Path, kind: Content, codec: Codec, added: nn.Module, description: dict[str, Any]
+) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    codec.tokenizer.save(str(folder / _TOKENIZER))
+    save_file(added.state_dict(), folder / _ADDED_WEIGHTS)
+    write_json(folder / _DESCRIPTION, {"format": FORMAT_VERSION, "kind": kind, **description})
+
+
+def read_folder(folder: Path, kind: Content) -> tuple[Codec, dict[str, Any], dict[str, Any]]:
+    """The tokenizer, the added weights and the description."""
+    description = description_of(folder, kind)
+    codec = Codec(Tokenizer.from_file(str(folder / _TOKENIZER)))
+    return codec, load_file(folder / _ADDED_WEIGHTS), description
+
+
+def description_of(folder: Path, *kinds: Content) -> dict[str, Any]:
+    if not holds_model(folder):
+        raise InputError(f"{folder} is not a model folder: it has no {_DESCRIPTION}")
+    description = read_json(folder / _DESCRIPTION)
+    if description["kind"] not in kinds or description["format"] != FORMAT_VERSION:
+        raise InputError(
+            f"{folder} holds a {description['kind']} of format {description['format']}, "
+            f"where a {kinds[0]} of format {FORMAT_VERSION} is needed"
+        )
+    return description

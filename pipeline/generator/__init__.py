@@ -1,1 +1,0 @@
-"""The model that writes replies, its inputs and its losses."""

@@ -1,0 +1,18 @@
+"""The settings of `kind: branched`."""
+
+from typing import Literal
+
+from ...bounds import Positive
+from ...records import Presence
+from ..settings import ModelSettings
+
+
+class BranchedSettings(ModelSettings, frozen=True, kw_only=True, tag="branched"):
+    profiles: Literal["both"] = "both"
+    presence_weight: Positive  # of the loss on the predicted presence
+
+    def can_force(self, presence: Presence) -> bool:
+        return True
+
+    def positions(self, profile: int, talk: int) -> int:
+        return profile + talk  # both profiles start at position 0

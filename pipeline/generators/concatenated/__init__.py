@@ -1,0 +1,1 @@
+"""Profiles, history and reply as one sequence: paper 2's model, and TransferTransfo."""

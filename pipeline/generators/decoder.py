@@ -1,0 +1,131 @@
+"""A trained model as a `Generator` and a `Scorer`, with one encoding of each dialogue."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import torch
+from torch import Tensor
+
+from ..engine.decoding.beam_search import Hypothesis, diverse_beam_search
+from ..engine.decoding.cache import Beams
+from ..engine.decoding.settings import DecodingSettings
+from ..engine.modeling.devices import Worker
+from ..engine.modeling.products import freeze_projections, frozen
+from ..engine.training.token_loss import centred
+from ..errors import InputError
+from ..records import PRESENCES, Candidate, Exchange, Generation, Likelihood, Presence
+from .trainable import Trainable
+
+
+class Found(NamedTuple):
+    """What the search found for one exchange."""
+
+    hypotheses: list[Hypothesis]
+    gold: Likelihood
+    presence: list[float]  # its log-probabilities, if the model predicts them
+    group_presences: list[int]  # if each beam group wrote under one
+
+
+class _Packed(NamedTuple):
+    batch: Any
+    places: list[int]  # for each exchange, that of its reply among the batch's
+    lengths: list[int]  # of each exchange's gold reply
+
+
+class Decoder:
+    """Takes over a model, which cannot train afterwards."""
+
+    def __init__(self, model: Trainable, settings: DecodingSettings, worker: Worker) -> None:
+        self.model, self.settings, self.worker = model.eval().to(worker.device), settings, worker
+        model.settings.require_window(model.window, model.inputs.lengths, settings.max_tokens)
+        with worker.autocast(settings.precision):
+            freeze_projections(model)
+            self._output_weight = frozen(centred(model.output_weight()))
+
+    @property
+    def reads_user(self) -> bool:
+        return self.model.settings.reads_user
+
+    def candidates(
+        self, exchanges: Sequence[Exchange], force: Presence | None = None
+    ) -> list[Generation]:
+        return list(map(self._generation, self.search(exchanges, force)))
+
+    @torch.inference_mode()
+    def log_probs(self, exchanges: Sequence[Exchange]) -> list[Likelihood]:
+        packed = self._pack(exchanges)
+        with self.worker.autocast(self.settings.precision):
+            return self._score_gold(exchanges, packed, self.model.encode(packed.batch))
+
+    @torch.inference_mode()
+    def search(self, exchanges: Sequence[Exchange], force: Presence | None = None) -> list[Found]:
+        """All the exchanges together."""
+        if force and not self.model.settings.can_force(force):
+            raise InputError(f"this generator has no weight for the presence {force} to force")
+        settings, packed = self.settings, self._pack(exchanges)
+        beams = Beams(settings.beams, settings.groups, settings.max_tokens)
+        with self.worker.autocast(settings.precision):
+            encoding = self.model.encode(packed.batch, force)
+            gold = self._score_gold(exchanges, packed, encoding)
+            start = self.model.start(packed.batch, encoding, beams, force)
+            hypotheses = diverse_beam_search(
+                lambda *live: start.step(*live).logits(self._output_weight),
+                len(set(packed.places)),
+                self.model.inputs.boundary,
+                settings,
+                self.worker.device,
+            )
+
+        def rows(values: Tensor | None) -> list[list[Any]]:
+            return [[]] * len(hypotheses) if values is None else values.tolist()
+
+        presence, groups = rows(start.presence), rows(start.group_presences)
+        return [
+            Found(hypotheses[place], own, presence[place], groups[place])
+            for place, own in zip(packed.places, gold, strict=True)
+        ]
+
+    def _pack(self, exchanges: Sequence[Exchange]) -> _Packed:
+        dialogues = {exchange.dialogue.id: exchange.dialogue for exchange in exchanges}
+        turns = defaultdict(set)
+        for exchange in exchanges:
+            turns[exchange.dialogue.id].add(exchange.turn)
+        examples = self.model.examples(list(dialogues.values()), list(turns.values()))
+        batch = self.model.pack_to_score(examples)
+        ids, by_id = list(dialogues), dict(zip(dialogues, examples, strict=True))
+        origins = dict.fromkeys((ids[at], turn) for at, turn in batch.replies.origins.tolist())
+        places = {origin: place for place, origin in enumerate(origins)}
+        return _Packed(
+            self.worker.move(batch),
+            [places[e.dialogue.id, e.turn] for e in exchanges],
+            [len(by_id[e.dialogue.id].turns[e.turn]) for e in exchanges],
+        )
+
+    def _score_gold(
+        self, exchanges: Sequence[Exchange], packed: _Packed, encoding: Any
+    ) -> list[Likelihood]:
+        log_probs = self.model.gold_log_probs(packed.batch, encoding, self._output_weight).tolist()
+        return [
+            Likelihood(exchange.id, log_probs[place], length)
+            for exchange, place, length in zip(exchanges, *packed[1:], strict=True)
+        ]
+
+    def _generation(self, found: Found) -> Generation:
+        """The likeliest first. Groups can find one text twice, even through different tokens."""
+        texts = self.model.inputs.codec.decode([each.tokens for each in found.hypotheses])
+        candidates = []
+        for text, (tokens, log_prob, group) in zip(texts, found.hypotheses, strict=True):
+            presence = None
+            if found.group_presences:  # log P(presence, reply)
+                presence = PRESENCES[found.group_presences[group]]
+                log_prob += found.presence[found.group_presences[group]]
+            candidates.append(Candidate(text, log_prob, len(tokens), presence=presence))
+        distinct: dict[str, Candidate] = {}
+        for candidate in sorted(candidates, key=lambda each: -each.log_prob):
+            distinct.setdefault(candidate.text, candidate)
+        gold, weights = found.gold, tuple(map(math.exp, found.presence))
+        return Generation(
+            gold.exchange, tuple(distinct.values()), gold.log_prob, gold.length, weights
+        )

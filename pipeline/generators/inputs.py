@@ -1,0 +1,88 @@
+"""Dialogues as token ids: the one input builder for training, scoring and decoding."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+
+import msgspec
+
+from ..engine.modeling.codec import Codec
+from ..records import PRESENCES, Dialogue
+from .settings import Lengths
+
+ENCODED_AT_ONCE = 1024  # dialogues
+
+
+class EncodedDialogue(msgspec.Struct, frozen=True, array_like=True):
+    """Profiles and turns each open with the boundary token, which also ends the turn before."""
+
+    profiles: list[list[int]]
+    turns: list[list[int]]
+    speakers: list[int]
+    presences: list[int]
+    replies: list[int]  # the turns to predict, in order
+    context_starts: list[int]  # for each turn, the first turn that it sees as a reply
+    negatives: list[list[int]]  # for each turn: index of a target, token to penalise there, ...
+
+    def stretches(self) -> Iterator[tuple[int, list[int]]]:
+        """Each first turn of a context, with the replies that share its encoding."""
+        grouped = groupby(self.replies, self.context_starts.__getitem__)
+        return ((start, list(replies)) for start, replies in grouped)
+
+    def by_speaker(self, replies: Sequence[int]) -> Iterator[tuple[int, list[int]]]:
+        for speaker in (0, 1):
+            if own := [reply for reply in replies if self.speakers[reply] == speaker]:
+                yield speaker, own
+
+    def stretches_by_speaker(self) -> Iterator[tuple[int, int, list[int]]]:
+        return (
+            (first, *own) for first, turns in self.stretches() for own in self.by_speaker(turns)
+        )
+
+
+class InputBuilder:
+    def __init__(self, codec: Codec, lengths: Lengths) -> None:
+        self.codec, self.lengths = codec, lengths
+        self.boundary = codec.turn_boundary()
+
+    def encode(
+        self, dialogues: Sequence[Dialogue], replies: Sequence[Iterable[int]] | None = None
+    ) -> list[EncodedDialogue]:
+        """`replies` lists each dialogue's turns to predict; by default all but the first."""
+        texts = []
+        for dialogue in dialogues:
+            texts += [profile.text for profile in dialogue.profiles]
+            texts += [turn.text for turn in dialogue.turns]
+        pieces = iter(self.codec.encode(texts))
+
+        def take(count: int, limit: int) -> list[list[int]]:
+            return [[self.boundary, *next(pieces)[:limit]] for _ in range(count)]
+
+        encoded = []
+        for index, dialogue in enumerate(dialogues):
+            profiles = take(2, self.lengths.profile)
+            turns = take(len(dialogue.turns), self.lengths.turn)
+            encoded.append(
+                EncodedDialogue(
+                    profiles=profiles,
+                    turns=turns,
+                    speakers=[turn.speaker for turn in dialogue.turns],
+                    presences=[PRESENCES.index(turn.presence or "none") for turn in dialogue.turns],
+                    replies=sorted(range(1, len(turns)) if replies is None else replies[index]),
+                    context_starts=_context_starts(list(map(len, turns)), self.lengths.context),
+                    negatives=[[] for _ in turns],
+                )
+            )
+        return encoded
+
+
+def _context_starts(sizes: Sequence[int], limit: int) -> list[int]:
+    """A full context drops to half its limit at once, so the next replies can share it again."""
+    starts, start, size = [], 0, 0
+    for turn, turn_size in enumerate(sizes):
+        if size > limit:
+            while size > limit // 2 and start < turn - 1:
+                size -= sizes[start]
+                start += 1
+        starts.append(start)
+        size += turn_size
+    return starts

@@ -1,0 +1,1 @@
+"""Choosing a reply among its candidates: CMIM, the other signals, and their tuning on dev."""
