@@ -45,6 +45,7 @@ class Turn:
     is_gold: bool = False  # a reply that the corpus offers for scoring; never the opening turn
     presence: Presence | None = None  # None until labelled
     evidence: tuple[str, ...] = ()  # why the turn has that presence
+    is_target: bool = True  # if not, it is context only: never learnt and never gold
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +55,7 @@ class Dialogue:
     turns: tuple[Turn, ...]
     source: str = ""  # the name of the file that it came from
     line: int = 0  # where it starts there, from 1
+    person: str = ""  # the record's `user_id`, if it has one
 
     def exchanges(self) -> list["Exchange"]:
         """Every turn but the first, whoever says it."""

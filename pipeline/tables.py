@@ -34,10 +34,16 @@ DIALOGUES = versioned_schema(
     id=_TEXT,
     profiles=_list_of(gender=_TEXT, area=_TEXT, interests=_TEXTS, sentences=_TEXTS),
     turns=_list_of(
-        speaker=pa.int8(), text=_TEXT, is_gold=pa.bool_(), presence=_TEXT, evidence=_TEXTS
+        speaker=pa.int8(),
+        text=_TEXT,
+        is_gold=pa.bool_(),
+        presence=_TEXT,
+        evidence=_TEXTS,
+        is_target=pa.bool_(),
     ),
     source=_TEXT,
     line=pa.int64(),
+    person=_TEXT,
 )
 
 GENERATIONS = versioned_schema(

@@ -1,8 +1,9 @@
 """The corpus formats, which of them a file is in, and its records in batches."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
@@ -27,9 +28,8 @@ from . import (
 )
 from .cells import container_of, read_parquet_rows
 from .entry import Entry, Parse, Record, parse_each
+from .sections import choose_sections, split_named
 from .sheets import open_sheet
-
-Batch = Callable[[], Iterable[Record]]  # cheap to send to another process, which does the parsing
 
 _BATCH_RECORDS = 2048
 _RECORDS_TO_RECOGNISE = 20  # the first one may be broken
@@ -46,10 +46,25 @@ _UNKNOWN = "unknown format; expected a table, or UTF-8 text that is JSON, ParlAI
 
 
 @dataclass(frozen=True)
+class Batch:
+    """Cheap to send to another process, which does the parsing."""
+
+    source: str  # the file's name: shards are one corpus, and each counts its own lines
+    read: Callable[[], Iterable[Record]]
+
+    def __call__(self) -> Iterable[Record]:
+        return self.read()
+
+
+@dataclass(frozen=True)
 class Corpus:
     path: Path
     format: str
     batches: Iterator[Batch]
+    # What is left out of the file as a whole, by kind. Complete once the batches are read.
+    ignored: Counter[str] = field(default_factory=Counter)
+    sections: tuple[str, ...] = ()  # the splits that the file holds as sections of its own
+    unread: tuple[str, ...] = ()  # the names of the sections that belong to other splits
 
     def records(self) -> Iterator[Record]:
         return chain.from_iterable(batch() for batch in self.batches)
@@ -64,16 +79,38 @@ class Format:
     record_start: bytes = b""  # how a record's first line begins, if records have several
 
 
+def open_splits(
+    files: Mapping[str, Path], columns: Mapping[str, str], profile_table: Path | None = None
+) -> dict[str, Corpus]:
+    """A corpus for each split that has a file, or else a section in the train file."""
+    corpora = {
+        split: open_corpus(path, columns, profile_table, split) for split, path in files.items()
+    }
+    for split in corpora["train"].sections:
+        if split not in corpora:
+            corpora[split] = open_corpus(files["train"], columns, profile_table, split)
+    by_name: dict[str, list[Corpus]] = {}  # a file that is given twice is fetched twice
+    for corpus in corpora.values():
+        by_name.setdefault(corpus.path.name, []).append(corpus)
+    for first, *others in by_name.values():
+        unused = (name for name in first.unread if all(name in c.unread for c in others))
+        first.ignored.update(f"section {name}" for name in unused)
+    return corpora
+
+
 def open_corpus(
     path: Path,
     columns: Mapping[str, str],
     profile_table: Path | None = None,
-    split: str = "train",
+    split: str | None = None,
     limit: int | None = None,
 ) -> Corpus:
-    """`limit` promises that no more records will be asked for, which spares a table's reader."""
+    """Of a file with sections, `split` takes its own, and None takes all.
+
+    `limit` promises that no more records will be asked for, which spares a table's reader.
+    """
     if corpus := _open_records(path, split):
-        if profile_table and split == "train":
+        if profile_table and split in (None, "train"):
             raise InputError(
                 f"{profile_table}: a table of profiles goes with a table of utterances, "
                 f"but the format of {path} is {corpus.format}"
@@ -86,9 +123,8 @@ def open_corpus(
     else:
         profiles = table.read_profiles(profile_table, columns) if profile_table else {}
         records = table.read(sheet, profiles, limit)
-    return Corpus(
-        path, sheet.layout.name, (batch.copy for batch in chunks(records, _BATCH_RECORDS))
-    )
+    batches = (Batch(path.name, batch.copy) for batch in chunks(records, _BATCH_RECORDS))
+    return Corpus(path, sheet.layout.name, batches)
 
 
 def read_entries(path: Path) -> Iterator[Entry]:
@@ -96,7 +132,7 @@ def read_entries(path: Path) -> Iterator[Entry]:
     return (entry for _, (_, entry) in open_corpus(path, {}).records())
 
 
-def _open_records(path: Path, split: str) -> Corpus | None:
+def _open_records(path: Path, split: str | None) -> Corpus | None:
     """None if the file can only be a table."""
     container = container_of(path)
     if container == "parquet":
@@ -105,12 +141,17 @@ def _open_records(path: Path, split: str) -> Corpus | None:
     if container == "xlsx":
         return None
     if documents.is_document(path):
-        if corpus := _open_json(path, "record", documents.read_records(path, split)):
-            return corpus
+        sections = documents.read_sections(path)
+        own = choose_sections(path, sections, split)
+        named = enumerate(((name, r) for name, records in sections.items() for r in records), 1)
+        numbered = ((number, bytes(record)) for number, (name, record) in named if name in own)
+        if corpus := _open_json(path, "record", numbered):
+            held = tuple(filter(None, map(split_named, sections)))
+            return replace(corpus, sections=held, unread=tuple(n for n in sections if n not in own))
         raise InputError(f"{path}: {_UNKNOWN_JSON}")
     if form := _line_format(path):
         blocks = read_blocks(path, form.record_start)
-        return Corpus(path, form.name, (partial(form.read, block) for block in blocks))
+        return Corpus(path, form.name, (Batch(path.name, partial(form.read, b)) for b in blocks))
     return None
 
 
@@ -122,7 +163,8 @@ def _open_json(path: Path, unit: str, numbered: Iterator[tuple[int, bytes]]) -> 
         return None
     name, parse = found
     batches = chunks(chain(head, numbered), _BATCH_RECORDS)
-    return Corpus(path, name, (partial(parse_each, f"{path}, {unit}", b, parse) for b in batches))
+    reads = (partial(parse_each, f"{path}, {unit}", batch, parse) for batch in batches)
+    return Corpus(path, name, (Batch(path.name, read) for read in reads))
 
 
 def _line_format(path: Path) -> Format | None:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NoReturn, Protocol
 
 import msgspec
@@ -32,6 +32,14 @@ class Speaker(Protocol):
 class Entry(Protocol):
     """A valid record. Most of a large corpus is dropped, so its text is cleaned on demand."""
 
+    @property
+    def person(self) -> str:
+        """The record's `user_id`; empty if it has none."""
+
+    @property
+    def ignored(self) -> Mapping[str, int]:
+        """What was left out of the record, by kind."""
+
     def speakers(self) -> Sequence[Speaker]:
         """Those who say something, in the order in which `clean_turns` numbers them."""
 
@@ -54,6 +62,8 @@ class Broken:
     """Stands in for a record that could not be parsed, and raises when it is looked into."""
 
     message: str
+    person: str = ""
+    ignored: Mapping[str, int] = field(default_factory=dict)
 
     def speakers(self) -> NoReturn:
         raise BrokenRecordError(self.message)
@@ -68,6 +78,8 @@ class Script:
     profiles: Sequence[Profile]
     utterances: Sequence[tuple[int, str]]  # an index into `profiles`, and the text
     gold_speakers: Container[int] | None = None  # None for everyone
+    person: str = ""
+    ignored: Mapping[str, int] = field(default_factory=dict)
 
     def speakers(self) -> list[Profile]:
         return [self.profiles[speaker] for speaker in renumber(s for s, _ in self.utterances)]

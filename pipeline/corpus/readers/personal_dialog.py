@@ -1,5 +1,6 @@
 """PersonalDialog's JSON Lines: the training, ECDT, hub and `load_dataset` layouts."""
 
+from collections.abc import Mapping
 from typing import ClassVar
 
 import msgspec
@@ -43,6 +44,8 @@ class _Record(msgspec.Struct, gc=False):
     golden_response: _Text | None = None
     responder_profile: _Profile | None = None
     response_profile: _Profile | None = None  # the same, as ECDT's random set names it
+    person: ClassVar[str] = ""
+    ignored: ClassVar[Mapping[str, int]] = {}
 
     def __post_init__(self) -> None:
         uid = self.uid
