@@ -92,17 +92,26 @@ def _settings(
 
 def _describe(found: "Survey", settings: "FilterSettings") -> Iterator[str]:
     yield f"Format: {found.format}{', in Chinese' if found.is_chinese else ''}"
-    yield f"Read: {found.dialogues:,} dialogues, {found.utterances:,} utterances"
+    yield (
+        f"Read: {found.dialogues:,} dialogues, {found.utterances:,} utterances, "
+        f"{found.replies:,} gold replies"
+    )
     if found.is_partial:
         yield "  The file goes on; --limit 0 reads all of it."
+    if found.sections:
+        yield f"Sections: {', '.join(found.sections)}; a run takes each as that split"
+    if found.ignored:
+        yield "Ignored:"
+        yield from (f"  {count:,} {kind}" for kind, count in found.ignored.items())
     yield f"Dyadic: {found.dyadic:,}, of which {found.complete:,} have two complete profiles"
     yield f"Profiles: most dialogues describe {_SIDES[found.sides]}"
     if first := found.first:
-        yield f"\nFirst dialogue, {first.id} (* marks a gold reply):"
+        yield f"\nFirst dialogue, {first.id} (* marks a gold reply, - a turn that is not learnt):"
         for number, profile in enumerate(first.profiles[:_SHOWN_TURNS]):
             yield f"  Speaker {number}: {_shortened(' | '.join(profile.facts())) or '(no profile)'}"
         for turn in first.turns[:_SHOWN_TURNS]:
-            yield f"  {'*' if turn.is_gold else ' '} {turn.speaker}> {_shortened(turn.text)}"
+            mark = "*" if turn.is_gold else " " if turn.is_target else "-"
+            yield f"  {mark} {turn.speaker}> " + _shortened(turn.text).replace("\n", "\n       ")
         if len(first.turns) > _SHOWN_TURNS:
             yield f"    and {len(first.turns) - _SHOWN_TURNS:,} more turns"
     yield (

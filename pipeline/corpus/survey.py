@@ -23,6 +23,7 @@ class Example:
     line: int
     profiles: list[Profile]
     turns: tuple[Turn, ...]
+    person: str
 
 
 @dataclass
@@ -30,6 +31,7 @@ class Survey:
     format: str
     dialogues: int = 0  # every record that was read, even a broken one
     utterances: int = 0
+    replies: int = 0  # gold ones
     dyadic: int = 0
     complete: int = 0  # dyadic, with two complete profiles
     sides: Sides = "none"  # how many speakers have any fact, in at least half of the dyadic ones
@@ -37,6 +39,8 @@ class Survey:
     is_partial: bool = False  # the file goes on beyond the limit
     kept: int = 0
     dropped: dict[str, int] = field(default_factory=dict)  # by reason
+    ignored: dict[str, int] = field(default_factory=dict)  # by kind
+    sections: tuple[str, ...] = ()  # the splits that the file holds; all of them are counted
     faults: list[str] = field(default_factory=list)  # of the first broken records
     first: Example | None = None
 
@@ -51,12 +55,18 @@ def survey(path: Path, settings: FilterSettings, profiles_path: Path | None = No
         tally.reasons.update(screen(batch, path.name, settings).reasons)
         for line, (id_, entry) in batch:
             tally.add(id_, line, entry)
-    return replace(tally.result(), is_partial=next(records, None) is not None)
+    return replace(
+        tally.result(),
+        is_partial=next(records, None) is not None,
+        ignored=dict((tally.ignored + corpus.ignored).most_common()),
+        sections=corpus.sections,
+    )
 
 
 class _Tally:
     def __init__(self, found: Survey, settings: FilterSettings) -> None:
         self.reasons: Counter[str] = Counter()
+        self.ignored: Counter[str] = Counter()
         self._found = found
         self._flaw = profile_rule(replace(settings, profiles="both"))
         self._with_profiles = [0, 0, 0]  # dyadic dialogues, by their number of profiles
@@ -70,12 +80,16 @@ class _Tally:
             return
         speakers = entry.speakers()
         found.utterances += entry.count_turns()
+        found.replies += entry.count_gold()
+        if entry.ignored:
+            self.ignored.update(entry.ignored)
         if len(speakers) == 2:
             found.dyadic += 1
             found.complete += not self._flaw(*speakers)
             self._with_profiles[sum(map(has_facts, speakers))] += 1
         if not found.first:
-            found.first = Example(id_, line, list(map(profile_of, speakers)), entry.clean_turns())
+            profiles = list(map(profile_of, speakers))
+            found.first = Example(id_, line, profiles, entry.clean_turns(), entry.person)
         if found.dialogues <= _LANGUAGE_SAMPLE:
             self._texts += (turn.text for turn in entry.clean_turns())
 

@@ -39,6 +39,15 @@ def test_check_shows_the_first_dialogue_and_the_drops(tmp_path):
         run(path, "--required", "age")
 
 
+def test_check_counts_replies_and_what_is_ignored(tmp_path):
+    record = {"prompt": "which glue?", "chosen": "wheat paste.", "rejected": "any."}
+    (tmp_path / "talk").write_text(json.dumps({"train": [record] * 2, "test": [record]}))
+    found = json.loads(run(tmp_path / "talk", "--json"))
+    assert (found["replies"], found["ignored"]) == (3, {"key rejected": 3})
+    for part in ("3 gold replies", "3 key rejected", "Sections: train, test"):
+        assert part in run(tmp_path / "talk")
+
+
 def test_a_survey_stops_at_its_limit(tmp_path):
     (tmp_path / "talk").write_bytes((TALK * 3 + "{oops\n").encode())
     found = survey(tmp_path / "talk", FilterSettings(max_train_dialogues=3))
@@ -111,6 +120,7 @@ REAL = {
         f"personaldialog/hub/{name}.jsonl.gz": ("personal_dialog", 5)
         for name in ("dialogues_train", "dev_biased", "dev_random", "test_biased", "test_random")
     },
+    "msc/logs.jsonl.gz": ("messages", 2004, 23448, 2004, 2003),  # one system message is empty
     "kvpi/KvPI_valid.txt": ("kvpi", 11000, 22000, 11000, 0),
     "lccc/toy_data.json": ("utterance_list", 1400),
     "formats/synthetic_persona_chat_sample.csv": ("synthetic_persona_chat", 200),

@@ -59,7 +59,7 @@ def test_a_table_gives_dialogues(read):
     assert (first["line"], second["line"], first["id"][:2]) == (2, 5, "7-")
     assert first["profiles"] == [ANN, BO]
     assert first["turns"] == [Turn(0, ROWS[0][2]), Turn(0, "NA", True), Turn(1, "null", True)]
-    assert second["turns"] == [Turn(0, "好！🪁"), Turn(1, "two lines", True)]
+    assert second["turns"] == [Turn(0, "好！🪁"), Turn(1, "two\nlines", True)]
 
 
 TITLED = [["2026 export"], [], [" Dialogue ID", "SPEAKER ", "Text", "Gender", "Area", "Tags"]]
@@ -134,9 +134,9 @@ def test_messages(read):
         (record,) = read(as_lines([{"messages": messages, "profiles": profiles, "turns": 3}]))
         assert record["profiles"] == [Profile(sentences=("i sail.",)), BO]
         assert record["turns"] == [Turn(1, "hello"), Turn(0, "hi"), Turn(1, "ho", True)]
-    assert read(as_lines([{"messages": messages}]))[0]["profiles"] == [Profile()] * 2
-    with pytest.raises(InputError, match=r"line 1: .*'bot'"):
-        read(as_lines([{"messages": messages, "profiles": {"bot": bo}}]))
+    assert read(as_lines([{"messages": messages[1:]}]))[0]["profiles"] == [Profile()] * 2
+    with pytest.raises(InputError, match=r"line 1: .*'pilot'"):
+        read(as_lines([{"messages": messages, "profiles": {"pilot": bo}}]))
 
 
 def test_transfertransfo_in_every_container(read):

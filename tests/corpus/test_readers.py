@@ -67,7 +67,7 @@ def test_our_format_is_cleaned_and_renumbered(read):
         Profile("male", sentences=("i fly kites.",)),
     ]
     assert record["turns"] == [
-        Turn(1, "windy today"),
+        Turn(1, "windy\n today"),
         Turn(1, "null", True),
         Turn(0, "très 🪁", True),
     ]
@@ -161,7 +161,7 @@ def test_ways_of_saving_change_nothing(read, monkeypatch, content, block_bytes):
         ("\n \n", "empty"),
         (NATIVE.encode("utf-16"), "line 1: .*UTF-8"),
         ('{"turns": []}\n'.encode("utf-16-le"), "line 1: .*UTF-16"),
-        (json.dumps(WEIBO, indent=2), "line 1: a record spans several lines"),
+        (json.dumps(WEIBO, indent=2).replace("1", "one"), "line [0-9]+: not one whole JSON"),
         (NATIVE + NATIVE.replace('"area": null', '"area": NaN'), "line 2: .*no NaN"),
         (PARLAI.encode("utf-16-le"), "line 1: .*UTF-8"),
         (PARLAI.encode() + "4 café\toui".encode("cp1252"), "line 8: .*UTF-8"),

@@ -1,8 +1,7 @@
 """The corpus formats, which of them a file is in, and its records in batches."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import chain, islice
@@ -12,37 +11,26 @@ import msgspec
 
 from ...errors import InputError
 from ...sampling import chunks
-from ..blocks import HAS_NUL, PARSE_ERRORS, Block, parse_first_line, read_blocks
+from ..blocks import HAS_NUL, Block, parse_first_line, read_blocks
+from ..shards import shards_of
 from . import (
     documents,
-    dulemon,
     kvpi,
     messages,
-    native,
     parlai,
-    personal_dialog,
+    parlai_fields,
     synthetic_persona_chat,
     table,
-    transfertransfo,
     utterance_list,
 )
 from .cells import container_of, read_parquet_rows
 from .entry import Entry, Parse, Record, parse_each
+from .json_formats import RECORDS_TO_RECOGNISE, UNKNOWN_JSON, Numbered, RecordFormat, json_format
 from .sections import choose_sections, split_named
-from .sheets import open_sheet
+from .sheets import ROWS_ABOVE_HEADER, Sheet, open_sheets
 
 _BATCH_RECORDS = 2048
-_RECORDS_TO_RECOGNISE = 20  # the first one may be broken
-# Each JSON format, by a key under which its records hold a list.
-_JSON_FORMATS: dict[str, tuple[str, Parse]] = {
-    "dialog": ("personal_dialog", personal_dialog.parse),
-    "turns": ("bipersona", native.parse),
-    "messages": ("messages", messages.parse),
-    "personality": ("transfertransfo", transfertransfo.parse),
-    "bot_persona": ("dulemon", dulemon.parse),
-}
-_UNKNOWN_JSON = f"unknown format; a record needs a list under one of {', '.join(_JSON_FORMATS)}"
-_UNKNOWN = "unknown format; expected a table, or UTF-8 text that is JSON, ParlAI's or KvPI's"
+_UNKNOWN = "unknown format; expected a table, or UTF-8 text in one of the formats of docs/data.md"
 
 
 @dataclass(frozen=True)
@@ -68,15 +56,6 @@ class Corpus:
 
     def records(self) -> Iterator[Record]:
         return chain.from_iterable(batch() for batch in self.batches)
-
-
-@dataclass(frozen=True)
-class Format:
-    """A text format whose blocks of lines can be parsed independently."""
-
-    name: str
-    read: Callable[[Block], Iterator[Record]]
-    record_start: bytes = b""  # how a record's first line begins, if records have several
 
 
 def open_splits(
@@ -109,22 +88,11 @@ def open_corpus(
 
     `limit` promises that no more records will be asked for, which spares a table's reader.
     """
-    if corpus := _open_records(path, split):
-        if profile_table and split in (None, "train"):
-            raise InputError(
-                f"{profile_table}: a table of profiles goes with a table of utterances, "
-                f"but the format of {path} is {corpus.format}"
-            )
-        return corpus
-    layouts = [table.layout(columns, bool(profile_table)), synthetic_persona_chat.LAYOUT]
-    sheet = open_sheet(path, layouts, _UNKNOWN)
-    if sheet.layout is synthetic_persona_chat.LAYOUT:
-        records = synthetic_persona_chat.read(sheet)
-    else:
-        profiles = table.read_profiles(profile_table, columns) if profile_table else {}
-        records = table.read(sheet, profiles, limit)
-    batches = (Batch(path.name, batch.copy) for batch in chunks(records, _BATCH_RECORDS))
-    return Corpus(path, sheet.layout.name, batches)
+    opener = _Opener(columns, profile_table, split, limit)
+    first, *others = shards_of(path)
+    corpus = opener.open(first)
+    later = (batch for shard in others for batch in opener.open(shard).batches)
+    return replace(corpus, path=path, batches=chain(corpus.batches, later), ignored=opener.ignored)
 
 
 def read_entries(path: Path) -> Iterator[Entry]:
@@ -132,76 +100,131 @@ def read_entries(path: Path) -> Iterator[Entry]:
     return (entry for _, (_, entry) in open_corpus(path, {}).records())
 
 
-def _open_records(path: Path, split: str | None) -> Corpus | None:
-    """None if the file can only be a table."""
-    container = container_of(path)
-    if container == "parquet":
+class _Opener:
+    """Opens the files of one corpus, and counts what is left out of them."""
+
+    def __init__(
+        self,
+        columns: Mapping[str, str],
+        profiles: Path | None,
+        split: str | None,
+        limit: int | None,
+    ) -> None:
+        self.ignored: Counter[str] = Counter()
+        self._columns, self._profile_table = columns, profiles
+        self._split, self._limit = split, limit
+        self._layout = table.layout(columns, bool(profiles))
+
+    def open(self, path: Path) -> Corpus:
+        container = container_of(path)
+        open_records = {"parquet": self._open_parquet, "text": self._open_text}.get(container)
+        corpus = (open_records and open_records(path)) or self._open_table(path)
+        if self._profile_table and corpus.format != "table" and self._split in (None, "train"):
+            raise InputError(
+                f"{self._profile_table}: a table of profiles goes with a table of utterances, "
+                f"but the format of {path} is {corpus.format}"
+            )
+        return corpus
+
+    def _open_parquet(self, path: Path) -> Corpus | None:
+        header = list(next(read_parquet_rows(path), ()))
+        if not self._layout.missing(self._layout.positions(header)):
+            return None
         rows = (msgspec.json.encode(row, enc_hook=str) for row in read_parquet_rows(path))
         return _open_json(path, "row", enumerate(rows, 1))
-    if container == "xlsx":
-        return None
-    if documents.is_document(path):
-        sections = documents.read_sections(path)
-        own = choose_sections(path, sections, split)
+
+    def _open_text(self, path: Path) -> Corpus | None:
+        if (sections := documents.read_sections(path, self.ignored)) is not None:
+            return self._open_document(path, sections)
+        first = parse_first_line(path, str)
+        if parlai_fields.recognises(first):
+            form = RecordFormat("parlai", parlai_fields.parse, parlai_fields.join_episodes)
+            return _in_batches(path, "line", _lines(path), form)
+        if parlai.recognises(first):
+            return _in_blocks(path, "parlai", parlai.read, parlai.RECORD_START)
+        found = RecordFormat("kvpi", kvpi.parse) if kvpi.recognises(first) else None
+        if not (found := found or json_format(_head(path, RECORDS_TO_RECOGNISE))):
+            if first.startswith("{"):
+                parse_first_line(path, _refuse_json)
+            if not utterance_list.are_tabbed(_head(path, ROWS_ABOVE_HEADER + 1), self._layout):
+                return None
+            found = RecordFormat("utterance_list", utterance_list.parse_tabbed)
+        if found.join:
+            return _in_batches(path, "line", _lines(path), found)
+        return _in_blocks(path, found.name, partial(_parse_block, found.parse))
+
+    def _open_document(self, path: Path, sections: documents.Sections) -> Corpus:
+        own = set(choose_sections(path, sections, self._split))
         named = enumerate(((name, r) for name, records in sections.items() for r in records), 1)
         numbered = ((number, bytes(record)) for number, (name, record) in named if name in own)
-        if corpus := _open_json(path, "record", numbered):
-            held = tuple(filter(None, map(split_named, sections)))
-            return replace(corpus, sections=held, unread=tuple(n for n in sections if n not in own))
-        raise InputError(f"{path}: {_UNKNOWN_JSON}")
-    if form := _line_format(path):
-        blocks = read_blocks(path, form.record_start)
-        return Corpus(path, form.name, (Batch(path.name, partial(form.read, b)) for b in blocks))
-    return None
+        if not (corpus := _open_json(path, "record", numbered)):
+            raise InputError(f"{path}: {UNKNOWN_JSON}")
+        return _with_sections(corpus, list(sections), own)
+
+    def _open_table(self, path: Path) -> Corpus:
+        layouts = [self._layout, synthetic_persona_chat.LAYOUT, messages.LAYOUT]
+        sheets, others = open_sheets(path, layouts, _UNKNOWN, self.ignored)
+        if not any(split_named(sheet.title) for sheet in sheets):
+            sheets, others = sheets[:1], others + [sheet.title for sheet in sheets[1:]]
+        profiles: table.Profiles = {}
+        if self._profile_table:
+            title, profiles = table.read_profiles(self._profile_table, self._columns, self.ignored)
+            others = [t for t in others if (t, path.name) != (title, self._profile_table.name)]
+        self.ignored.update(f"sheet {title}" for title in others)
+        titles = [sheet.title for sheet in sheets]
+        own = choose_sections(path, titles, self._split)
+        records = (r for s in sheets if s.title in own for r in self._read_sheet(s, profiles))
+        batches = (Batch(path.name, batch.copy) for batch in chunks(records, _BATCH_RECORDS))
+        return _with_sections(Corpus(path, sheets[0].layout.name, batches), titles, own)
+
+    def _read_sheet(self, sheet: Sheet, profiles: table.Profiles) -> Iterator[Record]:
+        if sheet.layout is synthetic_persona_chat.LAYOUT:
+            return synthetic_persona_chat.read(sheet)
+        if sheet.layout is messages.LAYOUT:
+            return messages.read_sheet(sheet)
+        return table.read(sheet, profiles, self._limit)
+
+
+def _with_sections(corpus: Corpus, names: list[str], own: Container[str]) -> Corpus:
+    held = tuple(dict.fromkeys(filter(None, map(split_named, names))))
+    return replace(corpus, sections=held, unread=tuple(name for name in names if name not in own))
 
 
 def _open_json(path: Path, unit: str, numbered: Iterator[tuple[int, bytes]]) -> Corpus | None:
-    head = list(islice(numbered, _RECORDS_TO_RECOGNISE))
+    head = list(islice(numbered, RECORDS_TO_RECOGNISE))
     if not head:
         raise InputError(f"{path}: the file is empty")
-    if not (found := _json_format(content for _, content in head)):
-        return None
-    name, parse = found
-    batches = chunks(chain(head, numbered), _BATCH_RECORDS)
-    reads = (partial(parse_each, f"{path}, {unit}", batch, parse) for batch in batches)
-    return Corpus(path, name, (Batch(path.name, read) for read in reads))
+    found = json_format(content for _, content in head)
+    return _in_batches(path, unit, chain(head, numbered), found) if found else None
 
 
-def _line_format(path: Path) -> Format | None:
-    first = parse_first_line(path, str)
-    if parlai.recognises(first):
-        return Format("parlai", parlai.read, parlai.RECORD_START)
-    if kvpi.recognises(first):
-        return Format("kvpi", partial(_parse_block, kvpi.parse))
-    lines = (line for block in read_blocks(path) for _, line in block.lines() if line.strip())
-    if found := _json_format(islice(lines, _RECORDS_TO_RECOGNISE)):
-        return Format(found[0], partial(_parse_block, found[1]))
-    if first.startswith("{"):
-        parse_first_line(path, _refuse_json)
-    return None
+def _in_batches(path: Path, unit: str, numbered: Numbered, form: RecordFormat) -> Corpus:
+    batches = chunks(form.join(numbered) if form.join else numbered, _BATCH_RECORDS)
+    reads = (partial(parse_each, f"{path}, {unit}", batch, form.parse) for batch in batches)
+    return Corpus(path, form.name, (Batch(path.name, read) for read in reads))
 
 
-def _json_format(records: Iterable[bytes]) -> tuple[str, Parse] | None:
-    for content in records:
-        with suppress(*PARSE_ERRORS):
-            record = msgspec.json.decode(content, type=dict[str, msgspec.Raw] | list[str])
-            if not record:
-                continue
-            if isinstance(record, list):
-                return "utterance_list", utterance_list.parse
-            for key, found in _JSON_FORMATS.items():
-                if key in record and bytes(record[key]).startswith(b"["):
-                    return found
-    return None
+def _in_blocks(
+    path: Path, name: str, read: Callable[[Block], Iterator[Record]], record_start: bytes = b""
+) -> Corpus:
+    """For a text format whose blocks of lines can be parsed independently."""
+    blocks = read_blocks(path, record_start)
+    return Corpus(path, name, (Batch(path.name, partial(read, block)) for block in blocks))
+
+
+def _lines(path: Path) -> Numbered:
+    return (line for block in read_blocks(path) for line in block.lines() if line[1].strip())
+
+
+def _head(path: Path, length: int) -> Iterator[bytes]:
+    return (line for _, line in islice(_lines(path), length))
 
 
 def _refuse_json(line: str) -> None:
     if "\0" in line:
         raise ValueError(HAS_NUL)
-    if line == "{":
-        raise ValueError("a record spans several lines; write one a line, or put all in one [list]")
     msgspec.json.decode(line, type=msgspec.Raw)
-    raise ValueError(_UNKNOWN_JSON)
+    raise ValueError(UNKNOWN_JSON)
 
 
 def _parse_block(parse: Parse, block: Block) -> Iterator[Record]:

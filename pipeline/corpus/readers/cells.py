@@ -3,8 +3,9 @@
 import csv
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
+from itertools import chain, pairwise
 from pathlib import Path
 from typing import Any, Literal
 
@@ -34,15 +35,20 @@ def container_of(path: Path) -> Container:
 
 def read_grids(path: Path) -> Iterator[Grid]:
     """The tables that a file may hold: one for each sheet, or for each usual delimiter."""
+    return (grid for _, grid in read_titled_grids(path))
+
+
+def read_titled_grids(path: Path) -> Iterator[tuple[str, Grid]]:
+    """Only a workbook's have titles."""
     container = container_of(path)
     if container == "parquet":
-        yield _parquet_grid(path)
+        yield "", _parquet_grid(path)
     elif container == "xlsx":
         with _workbook(path) as book:
             titles = [sheet.title for sheet in book.worksheets]
-        yield from (_sheet_grid(path, title) for title in titles)
+        yield from ((title, _sheet_grid(path, title)) for title in titles)
     else:
-        yield from (_text_grid(path, delimiter) for delimiter in _DELIMITERS)
+        yield from (("", _text_grid(path, delimiter)) for delimiter in _DELIMITERS)
 
 
 def read_parquet_rows(path: Path) -> Iterator[dict[str, Any]]:
@@ -63,21 +69,32 @@ class MisquotedError(InputError):
 
 def _text_grid(path: Path, delimiter: str) -> Grid:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_RECORD_BYTES + 1))
-    start, size = 1, 0
+    start, size, width = 1, 0, 0
+    held: list[str] = []  # the lines of the row that is being read
 
     def lines() -> Iterator[str]:
         nonlocal size
-        for line in read_text_lines(path):
+        for line, following in pairwise(chain(read_text_lines(path), [""])):
             size += len(line)
             if size > MAX_RECORD_BYTES:
                 raise InputError(f"{path}, line {start}: {TOO_LONG}; is a quote left open?")
+            if delimiter == "\t" and not held and _has_plain_quotes(line, following, width):
+                line = '"' + line[:-1].replace('"', '""').replace("\t", '"\t"') + '"\n'
+            held.append(line)
             yield line
 
-    reader = csv.reader(lines(), delimiter=delimiter, skipinitialspace=True, strict=True)
+    reader = _csv_reader(lines(), delimiter)
     try:
         for cells in reader:
+            if len(held) > 1 and _look_like_rows(held, delimiter):
+                raise MisquotedError(
+                    f"{path}, line {start}: a quote opens here and ends in line {reader.line_num}, "
+                    "so these lines may be one row or several; save the table as xlsx, or double "
+                    'each " that is part of a text and put quotes around that text'
+                )
             yield start, cells
-            start, size = reader.line_num + 1, 0
+            start, size, width = reader.line_num + 1, 0, max(width, len(cells))
+            held.clear()
     except csv.Error:
         raise MisquotedError(
             f'{path}, line {start}: a cell that starts with " must end with one, '
@@ -85,11 +102,33 @@ def _text_grid(path: Path, delimiter: str) -> Grid:
         ) from None
 
 
+def _csv_reader(lines: Iterable[str], delimiter: str) -> Any:
+    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+
+
+def _has_plain_quotes(line: str, following: str, width: int) -> bool:
+    """Spreadsheets quote the cells of a TSV, but most programs only join them with tabs."""
+    if '"' not in line or not 0 < line.count("\t") == width - 1:
+        return False
+    try:
+        next(_csv_reader([line], "\t"))
+    except csv.Error as error:
+        is_left_open = "end of data" in str(error)
+        return not is_left_open or not following or following.count("\t") == width - 1
+    return False
+
+
+def _look_like_rows(lines: list[str], delimiter: str) -> bool:
+    """Whether a stray quote may have joined rows: each has cells, and two have the same first."""
+    first, second = (line.partition(delimiter)[0] for line in lines[:2])
+    return first == second and all(line.count(delimiter) > 1 for line in lines if line.strip())
+
+
 def _parquet_grid(path: Path) -> Grid:
     for number, row in enumerate(read_parquet_rows(path), 1):
         if number == 1:
             yield 0, list(row)
-        yield number, list(map(_as_text, row.values()))
+        yield number, list(map(as_text, row.values()))
 
 
 def _sheet_grid(path: Path, title: str) -> Grid:
@@ -99,7 +138,7 @@ def _sheet_grid(path: Path, title: str) -> Grid:
         sheet = book[title]
         sheet.reset_dimensions()  # some programs write a wrong size, which would cut rows off
         for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
-            yield number, [unescape(_as_text(value)) for value in values]
+            yield number, [unescape(as_text(value)) for value in values]
 
 
 @contextmanager
@@ -118,11 +157,11 @@ def _workbook(path: Path) -> Iterator[Any]:
         ) from None
 
 
-def _as_text(value: object) -> str:
+def as_text(value: object) -> str:
     if value is None or value != value:  # pandas writes NaN for a missing number
         return ""
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
     if isinstance(value, list):
-        return msgspec.json.encode([_as_text(item) for item in value]).decode()
+        return msgspec.json.encode([as_text(item) for item in value]).decode()
     return str(value)

@@ -5,14 +5,21 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
+from typing import Any
 
 import msgspec
 
 from ...records import Profile
+from .character_cards import describe_character, is_card
 
 _PLACE_SEPARATOR = re.compile("[,，]")
 _TAG_SEPARATOR = re.compile(r"[;；,，、|\n]")
 _SENTENCE_SEPARATOR = re.compile(r"[|\n]")
+_SENTENCE_END = re.compile(
+    r"(?<=[.!?])(?<!\b[A-Z]\.)(?<!\b(?:Mr|Ms|Dr|St|Mt|vs)\.)(?<!\bMrs\.)(?<!\b(?:e\.g|i\.e)\.)\s"
+    r"|(?<=[。！？])(?![。！？”」])|\n"
+)
+_BULLET = re.compile(r"^[^\S\n]*([-*•]|[0-9]{1,2}[.)])[^\S\n]", re.MULTILINE)
 _WRITTEN_LIST = re.compile(r"""\s*\[\s*(['"].*['"]\s*)?\]\s*""", re.DOTALL)
 _GENDERS = {
     **dict.fromkeys(["male", "m", "man", "男", "男性"], "male"),
@@ -36,11 +43,16 @@ class Attributes(msgspec.Struct, forbid_unknown_fields=True):
     sentences: list[str] | str | None = None
 
 
-GivenProfile = Attributes | list[str] | str | None  # text alone is sentences
+# A mapping is `Attributes` or a character card. Text alone is sentences.
+GivenProfile = dict[str, Any] | list[str] | str | None
 
 
-def clean_profile(given: GivenProfile) -> Profile:
-    if not isinstance(given, Attributes):
+def clean_profile(given: GivenProfile | Attributes) -> Profile:
+    if isinstance(given, dict):
+        if is_card(given):
+            return Profile(sentences=split_sentences(describe_character(given)))
+        given = msgspec.convert(given, Attributes)
+    elif not isinstance(given, Attributes):
         given = Attributes(sentences=given)
     return Profile(
         clean_gender(given.gender),
@@ -67,6 +79,22 @@ def _listed(items: list[str] | str | None, separator: re.Pattern[str]) -> list[s
 
 def collapse_spaces(text: str) -> str:
     return " ".join(text.split())
+
+
+def clean_text(text: str) -> str:
+    """A turn with single spaces between its words. Line breaks and indents stay."""
+    if "\n" not in text and "\r" not in text:
+        return collapse_spaces(text)
+    lines = text.strip().splitlines()
+    return "\n".join(
+        (line[: len(line) - len(line.lstrip(" \t"))] + collapse_spaces(line)).rstrip()
+        for line in lines
+    )
+
+
+def split_sentences(prose: str) -> tuple[str, ...]:
+    """A profile's facts, from a system message or a character's description."""
+    return clean_items(_SENTENCE_END.split(_BULLET.sub("", prose)))
 
 
 def join_segments(text: str) -> str:

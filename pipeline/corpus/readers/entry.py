@@ -12,6 +12,10 @@ from ...errors import InputError
 from ...records import Profile, Turn
 from ..blocks import NOT_UTF8, PARSE_ERRORS, explain
 from ..limits import MAX_NESTING, check_json
+from .cleaning import collapse_spaces
+
+# The kinds in `Entry.ignored` that several formats have.
+CONTEXT_ONLY, CANDIDATES = "turn marked not to learn", "list of candidates"
 
 _PLAIN_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,23}")
 
@@ -47,6 +51,8 @@ class Entry(Protocol):
 
     def count_turns(self) -> int: ...
 
+    def count_gold(self) -> int: ...
+
 
 Identified = tuple[str, Entry]
 Record = tuple[int, Identified]  # where it starts in its file, from 1
@@ -68,7 +74,7 @@ class Broken:
     def speakers(self) -> NoReturn:
         raise BrokenRecordError(self.message)
 
-    clean_turns = count_turns = speakers
+    clean_turns = count_turns = count_gold = speakers
 
 
 @dataclass(frozen=True)
@@ -80,24 +86,33 @@ class Script:
     gold_speakers: Container[int] | None = None  # None for everyone
     person: str = ""
     ignored: Mapping[str, int] = field(default_factory=dict)
+    context: Container[int] = ()  # the indexes of the utterances that are no targets
+    not_gold: Container[int] = ()  # and of further ones that are not gold
 
     def speakers(self) -> list[Profile]:
         return [self.profiles[speaker] for speaker in renumber(s for s, _ in self.utterances)]
 
     def clean_turns(self) -> tuple[Turn, ...]:
-        numbers, gold = renumber(s for s, _ in self.utterances), self.gold_speakers
-        return tuple(
-            Turn(numbers[speaker], text, index > 0 and (gold is None or speaker in gold))
-            for index, (speaker, text) in enumerate(self.utterances)
-        )
+        numbers = renumber(s for s, _ in self.utterances)
+        turns = []
+        for index, (speaker, text) in enumerate(self.utterances):
+            is_target = index not in self.context
+            is_offered = self.gold_speakers is None or speaker in self.gold_speakers
+            is_gold = index > 0 and is_target and is_offered and index not in self.not_gold
+            turns.append(Turn(numbers[speaker], text, is_gold, is_target=is_target))
+        return tuple(turns)
 
     def count_turns(self) -> int:
         return len(self.utterances)
 
+    def count_gold(self) -> int:
+        return sum(turn.is_gold for turn in self.clean_turns())
+
     def identified(self, own_id: object = None) -> Identified:
         """Hashed after cleaning, so that the way in which a file was saved changes no id."""
         own_id = None if own_id is None else str(own_id)
-        return make_id(msgspec.json.encode((own_id, self.profiles, self.utterances)), own_id), self
+        utterances = [(speaker, collapse_spaces(text)) for speaker, text in self.utterances]
+        return make_id(msgspec.json.encode((own_id, self.profiles, utterances)), own_id), self
 
 
 def make_id(content: bytes, own_id: object = None) -> str:

@@ -1,64 +1,210 @@
-"""Chat records: `messages` with a `role` and `content`, and optional `profiles` by role."""
+"""Chat records: a list of messages, or a prompt and its reply, with optional `profiles`."""
 
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import msgspec
 
-from .cleaning import GivenProfile, clean_profile, collapse_spaces
-from .entry import Identified, Script
+from ...records import Profile
+from . import aliases
+from .aliases import ASSISTANT, SYSTEM, TOOL, USER, keys_of, other_keys, person_of, role_of
+from .cells import as_text
+from .cleaning import GivenProfile, clean_profile, clean_text, split_sentences
+from .entry import CONTEXT_ONLY, Identified, Record, Script
+from .message_text import Message, is_refused, read_message
+from .sheets import Layout, Sheet
 
-_USUAL_ROLES = ("user", "assistant")
-_UNSPOKEN_ROLES = ("system", "developer", "tool", "function")
+# A sheet with a prompt and its reply in each row.
+LAYOUT = Layout(
+    "messages",
+    {
+        field: aliases.RECORD[field]
+        for field in ("prompt", "input", "reply", "system", "label", "id")
+    }
+    | {"person": aliases.PERSON},
+    required=("prompt", "reply"),
+)
 
-
-class _Part(msgspec.Struct):
-    text: str | None = None  # an image has none
-
-
-class _Message(msgspec.Struct):
-    role: str
-    content: str | list[_Part] | None = None
-    tool_calls: Any = None
-
-    @property
-    def text(self) -> str:
-        if isinstance(self.content, list):
-            return collapse_spaces(" ".join(part.text or "" for part in self.content))
-        return collapse_spaces(self.content or "")
-
-
-class _Record(msgspec.Struct):
-    messages: list[_Message]
-    profiles: dict[str, GivenProfile] | tuple[GivenProfile, GivenProfile] | None = None
-    id: Any = None
+_TRANSCRIPT_TURN = re.compile(r"(?:\A\s*|\n\n)(Human|Assistant):")  # Anthropic's plain text
+_GivenProfiles = dict[str, GivenProfile] | tuple[GivenProfile, GivenProfile] | None
 
 
-_decode = msgspec.json.Decoder(_Record).decode
+def recognises(record: Any) -> bool:
+    if not isinstance(record, dict):
+        return _are_messages(record)
+    keys = keys_of(record, aliases.RECORD)
+    reply = record.get(keys.get("reply"))
+    return (
+        _are_messages(record.get(keys.get("messages")))
+        or _are_messages(_as_messages(reply, None))
+        or (reply is not None and ("prompt" in keys or "input" in keys))
+    )
 
 
 def parse(content: bytes) -> Identified:
-    record = _decode(content)
-    said = [(_fold(m.role), m.text) for m in record.messages if m.text or not m.tool_calls]
-    said = [(role, text) for role, text in said if role not in _UNSPOKEN_ROLES]
-    speaking = dict.fromkeys(role for role, _ in said)
-    usual = [role for role in _USUAL_ROLES if role in speaking]
-    numbers = {role: number for number, role in enumerate(dict.fromkeys([*usual, *speaking]))}
+    record = msgspec.json.decode(content, type=dict[str, Any] | list[Any])
+    return _read(record if isinstance(record, dict) else {"messages": record})
 
-    if isinstance(record.profiles, tuple):
-        roles = _USUAL_ROLES if len(usual) == len(numbers) else numbers
-        given = dict(zip(roles, record.profiles, strict=False))
+
+def read_sheet(sheet: Sheet) -> Iterator[Record]:
+    for row in sheet.rows:
+        try:
+            if row.fault:
+                raise ValueError(row.fault)
+            record = {LAYOUT.headers[field][0]: cell for field, cell in row.cells.items()}
+            yield row.number, _read(record)
+        except ValueError as error:
+            yield sheet.broken(row, str(error))
+
+
+def _read(record: dict[str, Any]) -> Identified:
+    keys = keys_of(record, aliases.RECORD)
+    fields = {field: record[key] for field, key in keys.items()}
+    if not (fields.keys() & {"messages", "prompt", "input", "reply"} or "messages" in record):
+        raise ValueError("expected a list of `messages`, or a `prompt` and its `completion`")
+    listed = _take_messages(fields)
+    ignored: Counter[str] = Counter()
+    messages = list(filter(None, (read_message(message, ignored) for message in listed)))
+    said = [message for message in messages if role_of(message.name) != SYSTEM]
+    roles = _cast([message.name for message in said])
+    given = _given_profiles(fields.pop("profiles", None), roles)
+    id_ = _identify(said, roles, given, fields.pop("id", None))
+
+    speakers = sorted(dict.fromkeys(roles.values()), key=lambda r: (r != USER, r != ASSISTANT))
+    profiles = {role: given.get(role, Profile()) for role in speakers}
+    told = [(role_of(m.name) if m.name not in roles else roles[m.name], m.text) for m in messages]
+    if ASSISTANT in profiles:
+        profiles[ASSISTANT] = assistant_profile(told, profiles[ASSISTANT], ignored)
     else:
-        given = {_fold(role): profile for role, profile in (record.profiles or {}).items()}
-    for role, profile in given.items():
-        if profile and role not in numbers and role not in _USUAL_ROLES:
-            raise ValueError(f"`profiles` names {role[:40]!r}, which is the role of no message")
+        ignored.update(["system message"] * (len(messages) - len(said)))
 
-    return Script(
-        [clean_profile(given.get(role)) for role in numbers],
-        [(numbers[role], text) for role, text in said],
-        gold_speakers=[numbers["assistant"]] if "assistant" in numbers else None,
-    ).identified(record.id)
+    context = {index for index, message in enumerate(said) if not message.is_target}
+    if is_refused(fields.pop("label", None)):
+        context |= _last_reply(said)
+    person, person_key = person_of(record)
+    used = [key for field, key in keys.items() if field not in fields]
+    ignored.update([CONTEXT_ONLY] * len(context) + other_keys(record, [*used, person_key]))
+    return id_, Script(
+        list(profiles.values()),
+        [(speakers.index(roles[message.name]), clean_text(message.text)) for message in said],
+        gold_speakers=[speakers.index(ASSISTANT)] if ASSISTANT in speakers else None,
+        person=person,
+        ignored=ignored,
+        context=context,
+    )
 
 
-def _fold(role: str) -> str:
-    return role.strip().casefold()
+def assistant_profile(
+    messages: Sequence[tuple[str, str]], given: Profile, ignored: Counter[str]
+) -> Profile:
+    """Unless one is given, the system's text in these messages, each a role and a text."""
+    system = [(at, text) for at, (role, text) in enumerate(messages) if role == SYSTEM]
+    # What the system says later was not known when the first reply was written.
+    first_reply = next(at for at, (role, _) in enumerate(messages) if role == ASSISTANT)
+    used = [text for at, text in system if at < first_reply] or [text for _, text in system[:1]]
+    if given != Profile():
+        used = []
+    ignored.update(["system message"] * (len(system) - len(used)))
+    return replace(given, sentences=split_sentences("\n".join(used))) if used else given
+
+
+def _take_messages(fields: dict[str, Any]) -> list[Any]:
+    """All of a record's messages in order. Removes the fields that they come from."""
+    if "messages" in fields:
+        head = msgspec.convert(fields.pop("messages"), list)
+        if _role(head[-1]) not in (USER, TOOL):  # whole, so a `chosen` beside it is a copy
+            return _with_system(fields, head)
+    else:
+        history = msgspec.convert(fields.pop("history", []), list[tuple[str, str] | dict[str, Any]])
+        head = [message for step in history for message in _history_step(step)]
+        asked = [fields.pop(field) for field in ("prompt", "input") if field in fields]
+        if all(isinstance(part, str) for part in asked):
+            asked = ["\n".join(asked)]
+        head += [message for part in asked for message in _as_messages(part, USER)]
+    tail = _as_messages(fields.pop("reply", None), ASSISTANT)
+    if USER in map(_role, tail) and _role(tail[0]) != ASSISTANT:  # it repeats the prompt
+        head = [message for message in head if _role(message) == SYSTEM and message not in tail]
+    return _with_system(fields, head + tail)
+
+
+def _with_system(fields: dict[str, Any], messages: list[Any]) -> list[Any]:
+    if "system" not in fields:
+        return messages
+    return [{"role": SYSTEM, "content": fields.pop("system")}, *messages]
+
+
+def _history_step(step: tuple[str, str] | dict[str, Any]) -> list[Any]:
+    if isinstance(step, dict):
+        return [step]
+    return [{"role": USER, "content": step[0]}, {"role": ASSISTANT, "content": step[1]}]
+
+
+def _as_messages(value: Any, role: str | None) -> list[Any]:
+    """A prompt or a reply: messages, one message, a transcript, or what `role` says."""
+    for messages in (value, [value]):
+        if _are_messages(messages):
+            return messages
+    if isinstance(value, str) and _TRANSCRIPT_TURN.match(value):
+        parts = _TRANSCRIPT_TURN.split(value)
+        turns = zip(parts[1::2], parts[2::2], strict=True)
+        return [{"role": name, "content": text} for name, text in turns if text.strip()]
+    return [{"role": role, "content": value}] if aliases.is_given(value) else []
+
+
+def _are_messages(value: Any) -> bool:
+    # Content parts have a `type` too, so there it has to be a role's name.
+    return isinstance(value, list) and any(
+        _role(first) in aliases.ROLES or (_role(first) and "type" not in first)
+        for first in value[:1]
+    )
+
+
+def _role(message: Any) -> str:
+    key = isinstance(message, dict) and keys_of(message, aliases.MESSAGE).get("role")
+    return role_of(as_text(message[key])) if key else ""
+
+
+def _cast(names: Sequence[str]) -> dict[str, str]:
+    """Each speaker's role. Of two speakers, the user's partner is the assistant, and vice versa."""
+    roles = {name: role_of(name) for name in names}
+    if len(roles) != 2:
+        return roles
+    if len(set(roles.values())) == 1:  # two bots talk with each other
+        return {name: name for name in roles}
+    for role, partner in ((USER, ASSISTANT), (ASSISTANT, USER)):
+        if role in roles.values():
+            return {name: role if own == role else partner for name, own in roles.items()}
+    return roles
+
+
+def _given_profiles(value: Any, roles: Mapping[str, str]) -> dict[str, Profile]:
+    given: Any = msgspec.convert(value, _GivenProfiles)
+    if isinstance(given, tuple):
+        has_usual_roles = {USER, ASSISTANT} & set(roles.values())
+        given = dict(zip((USER, ASSISTANT) if has_usual_roles else roles, given, strict=False))
+    profiles = {}
+    for name, profile in (given or {}).items():
+        role = roles.get(name.strip().casefold(), role_of(name))
+        if profile and role not in (USER, ASSISTANT, *roles.values()):
+            raise ValueError(f"`profiles` names {name[:40]!r}, which is the role of no message")
+        if profile:
+            profiles[role] = clean_profile(profile)
+    return profiles
+
+
+def _last_reply(said: Sequence[Message]) -> set[int]:
+    """The last speaker's closing run of messages, which is what a record's label is about."""
+    others = [index for index, message in enumerate(said) if message.name != said[-1].name]
+    return set(range(max(others, default=-1) + 1, len(said)))
+
+
+def _identify(
+    said: Sequence[Message], roles: Mapping[str, str], given: Mapping[str, Profile], own_id: object
+) -> str:
+    """From the turns and `profiles` as written, so that no alias moves an id off a user's list."""
+    names = sorted(roles, key=lambda name: (name != USER, name != ASSISTANT))
+    profiles = [given.get(roles[name], Profile()) for name in names]
+    return Script(profiles, [(names.index(m.name), m.written) for m in said]).identified(own_id)[0]

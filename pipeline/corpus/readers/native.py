@@ -1,17 +1,21 @@
 """Our own JSON: `turns` that point into `profiles`, and an optional `id`."""
 
+from collections import Counter
 from typing import Any
 
 import msgspec
 
 from ...records import Profile
-from .cleaning import GivenProfile, clean_profile, collapse_spaces
-from .entry import Identified, Script, make_id
+from .aliases import other_keys, person_of
+from .cleaning import GivenProfile, clean_profile, clean_text
+from .entry import CONTEXT_ONLY, Identified, Script, make_id
 
 
 class _Turn(msgspec.Struct):
     speaker: int
     text: str
+    is_gold: bool | None = None  # as our own tables have them
+    is_target: bool | None = None
 
 
 class _Record(msgspec.Struct):
@@ -20,16 +24,25 @@ class _Record(msgspec.Struct):
     id: Any = None
 
 
-_decode = msgspec.json.Decoder(_Record, strict=False).decode  # a speaker may be "0"
-
-
 def parse(content: bytes) -> Identified:
-    record = _decode(content)
+    fields = msgspec.json.decode(content, type=dict[str, Any])
+    record = msgspec.convert(fields, _Record, strict=False)  # a speaker may be "0"
     profiles = list(map(clean_profile, record.profiles or ())) or [Profile(), Profile()]
     for turn in record.turns:
         if not 0 <= turn.speaker < len(profiles):
             raise ValueError(
                 f"speaker {turn.speaker} has no entry in `profiles`, which counts from 0"
             )
-    utterances = [(turn.speaker, collapse_spaces(turn.text)) for turn in record.turns]
-    return make_id(content, record.id), Script(profiles, utterances)
+    person, person_key = person_of(fields)
+    context = {index for index, turn in enumerate(record.turns) if turn.is_target is False}
+    ignored = Counter(other_keys(fields, (*_Record.__struct_fields__, person_key)))
+    ignored.update(k for turn in fields["turns"] for k in other_keys(turn, _Turn.__struct_fields__))
+    ignored.update([CONTEXT_ONLY] * len(context))
+    return make_id(content, record.id), Script(
+        profiles,
+        [(turn.speaker, clean_text(turn.text)) for turn in record.turns],
+        person=person,
+        ignored=ignored,
+        context=context,
+        not_gold={index for index, turn in enumerate(record.turns) if turn.is_gold is False},
+    )

@@ -76,7 +76,7 @@ class _Record(msgspec.Struct, gc=False):
 
     def clean_turns(self) -> tuple[Turn, ...]:
         numbers = renumber(self.uid)
-        first_gold = max(len(self.dialog) - 1, 1) if self.golden_response else 1
+        first_gold = len(self.dialog) - self.count_gold()
         return tuple(
             Turn(numbers[speaker], _clean_text(text), index >= first_gold)
             for index, (speaker, text) in enumerate(zip(self.uid, self.dialog, strict=True))
@@ -84,6 +84,10 @@ class _Record(msgspec.Struct, gc=False):
 
     def count_turns(self) -> int:
         return len(self.dialog)
+
+    def count_gold(self) -> int:
+        replies = max(len(self.dialog) - 1, 0)
+        return min(replies, 1) if self.golden_response else replies
 
 
 _decode = msgspec.json.Decoder(_Record, strict=False).decode  # a `uid` may be "0" or 0.0

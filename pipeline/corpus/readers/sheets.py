@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -11,10 +12,10 @@ from pathlib import Path
 import msgspec
 
 from ...errors import InputError
-from .cells import Grid, MisquotedError, container_of, read_grids
+from .cells import Grid, MisquotedError, container_of, read_titled_grids
 from .entry import Record, broken
 
-_ROWS_ABOVE_HEADER = 30
+ROWS_ABOVE_HEADER = 30
 _MAX_COLUMNS = 1024
 
 
@@ -50,30 +51,59 @@ class Row:
     fault: str = ""
 
 
+class RowError(ValueError):
+    def __init__(self, row: Row, cause: str) -> None:
+        super().__init__(cause)
+        self.row = row
+
+
 @dataclass(frozen=True)
 class Sheet:
     layout: Layout
     place: str  # goes before a row's number in messages
     rows: Iterator[Row]
+    title: str  # in a workbook
+    headers: Mapping[str, str]  # of the columns that are read, as the file has them
 
     def broken(self, row: Row, cause: str) -> Record:
         content = msgspec.json.encode(row.cells)
         return row.number, broken(f"{self.place} {row.number}", content, ValueError(cause))
 
 
-def open_sheet(path: Path, layouts: Sequence[Layout], otherwise: str) -> Sheet:
-    """The first table with the header of a layout. `otherwise` says what else the file may be."""
-    place = f"{path}, {'line' if container_of(path) == 'text' else 'row'}"
+def open_sheets(
+    path: Path, layouts: Sequence[Layout], otherwise: str, ignored: Counter[str]
+) -> tuple[list[Sheet], list[str]]:
+    """The tables with the header of a layout, and the titles of other sheets that are not empty.
+
+    `otherwise` says what else the file may be. Reading the rows adds to `ignored`.
+    """
+    container = container_of(path)
+    sheets: list[Sheet] = []
+    others: list[str] = []
     seen: list[tuple[int, list[str]]] = []
-    for grid in read_grids(path):
+    for title, grid in read_titled_grids(path):
+        place = f"{path}, {'line' if container == 'text' else 'row'}"
+        place = f"{path}, sheet {title}, row" if sheets else place
+        above = 0
         with suppress(MisquotedError):
-            for number, cells in islice(grid, _ROWS_ABOVE_HEADER + 1):
-                for layout in layouts:
+            for number, cells in islice(grid, ROWS_ABOVE_HEADER + 1):
+                if layout := next((x for x in layouts if not x.missing(x.positions(cells))), None):
                     found = layout.positions(cells)
-                    if not layout.missing(found):
-                        _refuse_twins(f"{place} {number}", cells, found)
-                        return Sheet(layout, place, _read_rows(grid, cells, found))
+                    _refuse_twins(f"{place} {number}", cells, found)
+                    rows = _read_rows(grid, cells, found, above, ignored)
+                    headers = {column: cells[at].strip() for column, at in found.items()}
+                    sheets.append(Sheet(layout, place, rows, title, headers))
+                    break
                 seen.append((number, cells[:_MAX_COLUMNS]))
+                above += any(map(str.strip, cells))
+            else:
+                others += [title] if title and above else []
+        if sheets and container != "xlsx":
+            break
+    if sheets:
+        best = min((sheet.layout for sheet in sheets), key=layouts.index)
+        others += [sheet.title for sheet in sheets if sheet.layout is not best]
+        return [sheet for sheet in sheets if sheet.layout is best], others
 
     def lacks(cells: list[str]) -> list[str]:
         return layouts[0].missing(layouts[0].positions(cells))
@@ -89,6 +119,11 @@ def open_sheet(path: Path, layouts: Sequence[Layout], otherwise: str) -> Sheet:
     )
 
 
+def column_kind(header: str) -> str:
+    """Under which the cells of a column that is not read are counted."""
+    return f"column {header[:40]}"
+
+
 def _refuse_twins(place: str, header: list[str], positions: Mapping[str, int]) -> None:
     folded = list(map(_fold, header))
     for position in positions.values():
@@ -96,12 +131,23 @@ def _refuse_twins(place: str, header: list[str], positions: Mapping[str, int]) -
             raise InputError(f"{place}: two columns are named {header[position]!r}")
 
 
-def _read_rows(grid: Grid, header: list[str], positions: Mapping[str, int]) -> Iterator[Row]:
-    width = len(header)
+def _read_rows(
+    grid: Grid, header: list[str], positions: Mapping[str, int], above: int, ignored: Counter[str]
+) -> Iterator[Row]:
+    ignored.update(["row above the header"] * above)
+    width, read = len(header), set(positions.values())
+    unread = {
+        at: column_kind(name.strip() or str(at + 1))
+        for at, name in enumerate(header)
+        if at not in read
+    }
     for number, cells in grid:
         if cells == header or not any(map(str.strip, cells)):
             continue  # joined exports repeat the header
         cells += [""] * (width - len(cells))
+        for at, kind in unread.items():
+            if cells[at].strip():
+                ignored[kind] += 1
         named = {column: cells[position].strip() for column, position in positions.items()}
         if any(map(str.strip, cells[width:])):
             fault = f"{len(cells)} cells under {width} headers; is a text missing its quotes?"

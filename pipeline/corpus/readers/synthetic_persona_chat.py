@@ -1,6 +1,7 @@
 """Synthetic-Persona-Chat: a table row has two personas and a whole conversation."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from ...records import Profile
@@ -31,4 +32,6 @@ def read(sheet: Sheet) -> Iterator[Record]:
         # Lines without a speaker are stage directions. A speaker may be set in *stars*.
         turns = _TURN.findall(row.cells["conversation"])
         utterances = [(int(user) - 1, collapse_spaces(text)) for _, user, text in turns]
-        yield row.number, Script(profiles, utterances).identified()
+        lines = sum(bool(line.strip()) for line in row.cells["conversation"].split("\n"))
+        ignored = Counter(["line without a speaker"] * (lines - len(turns)))
+        yield row.number, Script(profiles, utterances, ignored=ignored).identified()

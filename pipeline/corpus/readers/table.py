@@ -1,6 +1,6 @@
 """A table of one utterance a row, with profiles in further columns or in a second table."""
 
-import math
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -9,16 +9,25 @@ from ...errors import InputError
 from ...records import Profile
 from ..limits import MAX_RECORD_BYTES, TOO_LONG
 from ..settings import PROFILE_FIELDS
-from .cleaning import Attributes, clean_profile, collapse_spaces
-from .entry import Record, Script
-from .sheets import Layout, Row, Sheet, open_sheet
+from .aliases import ASSISTANT, PERSON, SYSTEM, TOOL, role_of
+from .cleaning import Attributes, clean_profile, clean_text, collapse_spaces
+from .entry import CONTEXT_ONLY, Identified, Record, Script
+from .message_text import is_refused, spoken_text
+from .messages import assistant_profile
+from .ordering import ORDERING_COLUMNS, sort_rows
+from .sheets import Layout, Row, RowError, Sheet, column_kind, open_sheets
 
 Profiles = dict[tuple[str, str], Profile]  # by dialogue (empty for all of them) and speaker
 
+_Headers = dict[str, tuple[str, ...]]
+
 _BLANK = ("", "na", "n/a", "#n/a", "nan", "null", "none")  # how exports write a missing fact
-_HEADERS = {
-    "dialogue": ("dialogue_id", "dialog_id", "conversation_id", "conv_id", "dialogue", "dialog"),
-    "speaker": ("speaker", "speaker_id", "role"),
+_HEADERS: _Headers = {
+    "dialogue": (
+        *("dialogue_id", "dialog_id", "conversation_id", "conv_id", "dialogue", "dialog"),
+        *("chat_id", "session_id", "thread_id"),
+    ),
+    "speaker": ("speaker", "speaker_id", "role", "sender", "author", "from"),
     "text": ("text", "utterance", "message", "content"),
     "order": ("turn", "turn_id", "turn_index", "utterance_idx"),
     "gender": ("gender", "sex"),
@@ -26,25 +35,44 @@ _HEADERS = {
     "interests": ("interests", "tags", "tag"),
     "sentences": ("sentences", "persona"),
 }
+# Columns that only a table of utterances has.
+_TURN_HEADERS: _Headers = {
+    "sequence": (
+        *("order", "turn_number", "turn_no", "turn_idx", "utterance_index", "message_index"),
+        *("utterance_id", "sequence", "seq", "position"),
+    ),
+    "time": ("timestamp", "created_at", "sent_at", "datetime", "time"),
+    "date": ("date",),
+    "serial": ("message_id",),
+    "person": PERSON,
+    "weight": ("weight",),
+}
 
 
 def layout(columns: Mapping[str, str], has_profile_table: bool) -> Layout:
     """A column that the user has named must be there, unless the second table may hold it."""
     named = [c for c in columns if not (has_profile_table and c in PROFILE_FIELDS)]
     required = list(dict.fromkeys(["dialogue", "speaker", "text", *named]))
-    return Layout("table", _headers(columns), required)
+    return Layout("table", _headers(columns) | _unnamed(_TURN_HEADERS, columns), required)
 
 
-def _headers(columns: Mapping[str, str]) -> dict[str, tuple[str, ...]]:
+def _headers(columns: Mapping[str, str]) -> _Headers:
     named = {column: (header,) for column, header in columns.items()}
-    return named | {column: usual for column, usual in _HEADERS.items() if column not in named}
+    return named | _unnamed(_HEADERS, columns)
 
 
-def read_profiles(path: Path, columns: Mapping[str, str]) -> Profiles:
+def _unnamed(usual: _Headers, columns: Mapping[str, str]) -> _Headers:
+    return {column: headers for column, headers in usual.items() if column not in columns}
+
+
+def read_profiles(
+    path: Path, columns: Mapping[str, str], ignored: Counter[str]
+) -> tuple[str, Profiles]:
+    """The title of the sheet that holds them, and the profiles."""
     headers = _headers(columns)
     headers["speaker"] += (*_HEADERS["speaker"], "id", "name")
     wanted = Layout("profiles", headers, ["speaker"], one_of=PROFILE_FIELDS)
-    sheet = open_sheet(path, [wanted], "not a table of profiles")
+    (sheet, *_), _ = open_sheets(path, [wanted], "not a table of profiles", ignored)
     profiles: Profiles = {}
     for row in sheet.rows:
         try:
@@ -52,7 +80,7 @@ def read_profiles(path: Path, columns: Mapping[str, str]) -> Profiles:
             profiles[key] = _merged(profiles.get(key, Profile()), row)
         except ValueError as error:
             raise InputError(f"{sheet.place} {row.number}: {error}") from None
-    return profiles
+    return sheet.title, profiles
 
 
 def read(sheet: Sheet, profiles: Profiles, limit: int | None) -> Iterator[Record]:
@@ -63,14 +91,58 @@ def read(sheet: Sheet, profiles: Profiles, limit: int | None) -> Iterator[Record
         if key not in dialogues and len(dialogues) == limit:
             break
         dialogues.setdefault(key, []).append(row)
+    names = {row.cells["speaker"] for rows in dialogues.values() for row in rows}
+    # Without an assistant, a `system` is a speaker, as in corpora of task-oriented dialogues.
+    is_chat = ASSISTANT in map(role_of, names)
     for key in list(dialogues):
-        yield _assemble(sheet, dialogues.pop(key), profiles)
+        rows = dialogues.pop(key)
+        try:
+            yield rows[0].number, _assemble(sheet, rows, profiles, is_chat)
+        except RowError as error:
+            yield rows[0].number, sheet.broken(error.row, str(error))[1]
 
 
-def _assemble(sheet: Sheet, rows: list[Row], known: Profiles) -> Record:
-    dialogue = rows[0].cells["dialogue"]
+def _assemble(sheet: Sheet, rows: list[Row], known: Profiles, is_chat: bool) -> Identified:
+    profiles, ignored = _profiles(rows, known), Counter[str]()
+    roles = {speaker: role_of(speaker) if is_chat else "" for speaker in profiles}
+    ignored.update("tool message" for row in rows if roles[_speaker(row)] == TOOL)
+    said = [row for row in rows if roles[_speaker(row)] not in (SYSTEM, TOOL)]
+    said, ordering = sort_rows(said) if said else ([], ())
+    for column in ORDERING_COLUMNS:
+        if column not in ordering:
+            ignored.update(column_kind(sheet.headers[column]) for r in said if r.cells.get(column))
+
+    speakers = list(dict.fromkeys(map(_speaker, said)))
+    written = [(speakers.index(_speaker(row)), row.cells["text"]) for row in said]
+    script = Script([profiles[speaker] for speaker in speakers], written)
+    id_, _ = script.identified(rows[0].cells["dialogue"])
+
+    assistants = [speaker for speaker in speakers if roles[speaker] == ASSISTANT]
+    if len(assistants) == 1:
+        told = [(roles[_speaker(row)], row.cells["text"]) for row in rows]
+        if said[0].number > said[-1].number:  # the newest row stands first
+            told.reverse()
+        profiles[assistants[0]] = assistant_profile(told, profiles[assistants[0]], ignored)
+    else:
+        ignored.update("system message" for row in rows if roles[_speaker(row)] == SYSTEM)
+    context = {index for index, row in enumerate(said) if is_refused(row.cells.get("weight"))}
+    ignored.update([CONTEXT_ONLY] * len(context))
+    # A column of ids may name each row's speaker, and the assistant is in every dialogue.
+    people = (row.cells.get("person", "") for row in said if _speaker(row) not in assistants)
+    return id_, Script(
+        [profiles[speaker] for speaker in speakers],
+        [(n, clean_text(spoken_text(text, roles[speakers[n]], ignored))) for n, text in written],
+        gold_speakers=list(map(speakers.index, assistants)) or None,
+        person=next((person for person in people if person.lower() not in _BLANK), ""),
+        ignored=ignored,
+        context=context,
+    )
+
+
+def _profiles(rows: list[Row], known: Profiles) -> dict[str, Profile]:
+    """Each speaker's. Refuses a row that cannot be part of a dialogue."""
+    dialogue, size = rows[0].cells["dialogue"], 0
     profiles: dict[str, Profile] = {}
-    said, size = [], 0
     for row in rows:
         try:
             if not dialogue:
@@ -84,32 +156,15 @@ def _assemble(sheet: Sheet, rows: list[Row], known: Profiles) -> Record:
                     (dialogue, speaker), known.get(("", speaker), Profile())
                 )
             profiles[speaker] = _merged(profiles[speaker], row)
-            said.append((_position(row), speaker, collapse_spaces(row.cells["text"])))
         except ValueError as error:
-            return rows[0].number, sheet.broken(row, str(error))[1]
-    said.sort(key=lambda utterance: utterance[0])
-    speakers = dict.fromkeys(speaker for _, speaker, _ in said)
-    numbers = {speaker: number for number, speaker in enumerate(speakers)}
-    utterances = [(numbers[speaker], text) for _, speaker, text in said]
-    script = Script([profiles[speaker] for speaker in speakers], utterances)
-    return rows[0].number, script.identified(dialogue)
+            raise RowError(row, str(error)) from None
+    return profiles
 
 
 def _speaker(row: Row) -> str:
     if row.fault or not row.cells["speaker"]:
         raise ValueError(row.fault or "the speaker is empty")
     return collapse_spaces(row.cells["speaker"]).casefold()
-
-
-def _position(row: Row) -> float:
-    cell = row.cells.get("order", "0")
-    try:
-        position = float(cell)
-    except ValueError:
-        position = math.nan
-    if math.isnan(position):
-        raise ValueError(f"the turn's position {cell[:40]!r} is not a number")
-    return position
 
 
 def _merged(profile: Profile, row: Row) -> Profile:

@@ -1,0 +1,84 @@
+"""What one chat message says aloud, without its reasoning, tool use and media."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any
+
+from . import aliases
+from .aliases import ASSISTANT, SYSTEM, TOOL, keys_of, other_keys, role_of
+from .cells import as_text
+
+# A chat template may open the reasoning itself, and a length limit may leave it unclosed.
+_REASONING = re.compile(
+    r"\A\s*<(think|thinking|reasoning)>.*?(</\1>|\Z)|\A(?!.*<think>).*?</think>(?=\s*\n)", re.DOTALL
+)
+_TOOL_USE = re.compile(r"<(tool_call|tool_response)>.*?(</\1>|\Z)", re.DOTALL)
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    name: str  # the role as the record writes it, without case
+    written: str  # with any reasoning and tool use that stand in the text
+    text: str
+    is_target: bool
+
+
+def read_message(message: Any, ignored: Counter[str]) -> Message | None:
+    """None if nobody speaks in it. Adds what it leaves out to `ignored`."""
+    keys = keys_of(message, aliases.MESSAGE) if isinstance(message, dict) else {}
+    if "role" not in keys:
+        raise ValueError(f"a message needs a `role` and a `content`, unlike {str(message)[:60]!r}")
+    name = as_text(message[keys["role"]]).strip().casefold()
+    role = role_of(name)
+    if role == TOOL:
+        ignored["tool message"] += 1
+        return None
+    if role in aliases.REASONING_PARTS or message.get("channel") == "analysis":
+        ignored["reasoning"] += 1
+        return None
+    unspoken = Counter[str](kind for kind in ("tool call", "reasoning") if kind in keys)
+    written = _join_parts(message.get(keys.get("content")), unspoken)
+    text = spoken_text(written, role, unspoken)
+    ignored.update(unspoken)
+    ignored.update(other_keys(message, keys.values()))
+    # A picture alone is a turn, though an empty one: the next reply would make no sense without.
+    if not text.strip() and unspoken and unspoken.keys() <= {"tool call", "reasoning", "tool part"}:
+        return None
+    return Message(name, written, text, not is_refused(message.get(keys.get("weight"))))
+
+
+def spoken_text(text: str, role: str, ignored: Counter[str]) -> str:
+    if "<" not in text or role == SYSTEM:  # which may well explain these tags
+        return text
+    if role == ASSISTANT:
+        text, found = _REASONING.subn("", text)
+        ignored.update(["reasoning"] * found)
+    if role == ASSISTANT or text.lstrip().startswith("<tool_response>"):
+        text, found = _TOOL_USE.subn("", text)
+        ignored.update(["tool part"] * found)
+    return text
+
+
+def is_refused(mark: object) -> bool:
+    """Whether a weight or a label says not to learn from a reply."""
+    return as_text(mark).strip().lower() in ("0", "0.0", "false")
+
+
+def _join_parts(content: Any, ignored: Counter[str]) -> str:
+    if isinstance(content, list):
+        return " ".join(_join_parts(part, ignored) for part in content)
+    if not isinstance(content, dict):
+        return as_text(content)
+    given = [key for key in content if aliases.is_given(content[key])]
+    text = next((content[key] for key in (*aliases.PART_TEXT, "parts") if key in given), None)
+    kind = str(content.get("type") or ("text" if text or not given else given[0]))
+    if kind in aliases.REASONING_PARTS or content.get("thought"):
+        ignored["reasoning"] += 1
+    elif "tool" in kind or "function" in kind:
+        ignored["tool part"] += 1
+    elif kind in aliases.TEXT_PARTS or "text" in given:
+        return _join_parts(text, ignored)
+    else:
+        ignored[f"{kind[:40]} part"] += 1
+    return ""
