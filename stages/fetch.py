@@ -3,7 +3,8 @@
 import shutil
 from pathlib import Path
 
-from pipeline.corpus.sources import describe, fetch_official
+from pipeline.corpus.shards import describe_all, shards_of
+from pipeline.corpus.sources import fetch_official
 from pipeline.demo.files import write_demo
 from pipeline.errors import InputError
 from pipeline.figures import write_figures
@@ -31,8 +32,9 @@ def run(stage: Stage) -> None:
         if sources.origin == "official" and sources.files[role].url:
             fetch_official(sources.files[role], target, WORK / "downloads")
         else:
-            _copy(path, target)
-        described[role] = describe(target)
+            for shard in shards_of(path):
+                _copy(shard, target.with_name(shard.name))
+        described[role] = describe_all(target)
     for folder in folders.values():
         if not any(folder.iterdir()):  # DVC has no optional outputs
             (folder / "absent.txt").write_text("sources.files names no such file.\n")

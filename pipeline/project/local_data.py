@@ -2,11 +2,15 @@
 
 import json
 import os
+import re
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from ..corpus.readers.sections import split_named
 from ..corpus.settings import SIDES, FilterSettings
+from ..corpus.shards import require_all, shards_of, stem_of, whole_of
+from ..corpus.splits import SPLITS
 from ..corpus.survey import survey
 from ..errors import InputError
 from ..generator.settings import Architecture
@@ -18,6 +22,8 @@ from .stage import WORK
 OWN_PRESETS = {"en": "own", "zh": "own-zh"}
 _LINKS = WORK / "links.json"  # those that we made, and so may remove
 _SURVEYED = 2000  # dialogues
+# What systems, editors and the hub leave in a folder, none of which holds dialogues.
+_BYSTANDER = re.compile(r"\.|~\$|(readme|licen[cs]e|desktop\.ini|thumbs\.db|__macosx)\b", re.I)
 
 
 def link_files(sources: SourceSettings, folder: Path | None) -> None:
@@ -25,9 +31,10 @@ def link_files(sources: SourceSettings, folder: Path | None) -> None:
     links = {}
     if folder:
         for role, source in sources.files.items():
-            if not (folder / source.path).is_file():
-                raise InputError(f"{folder / source.path} is missing (sources.files.{role}.path)")
-            links[LOCAL / source.path] = (folder / source.path).resolve()
+            for path in shards_of(folder / source.path):
+                if not path.is_file():
+                    raise InputError(f"{path} is missing (sources.files.{role}.path)")
+                links[LOCAL / path.relative_to(folder)] = path.resolve()
     ours = [Path(name) for name in json.loads(_LINKS.read_bytes())] if _LINKS.exists() else []
     for link, target in links.items():
         is_ours = link in ours and link.is_symlink()
@@ -47,15 +54,29 @@ def own_files(data: Path) -> dict[str, Path]:
     """One file is the whole corpus. In a folder, each file is named for its role: `train.csv`."""
     if data.is_file():
         return {"train": data}
-    files: dict[str, Path] = {}
+    named: dict[str, list[Path]] = {}
     for path in sorted(data.iterdir()):
-        if (role := path.name.lower().partition(".")[0]) in ROLES and path.is_file():
-            if role in files:
-                raise InputError(f"{files[role]} and {path.name} are both named {role}; keep one")
-            files[role] = path
+        if not _BYSTANDER.match(path.name):
+            named.setdefault(_role_of(path), []).append(path)
+    files = {}
+    for role, paths in named.items():
+        files[role] = whole_of(paths[0]) if role in SPLITS else paths[0]
+        if other := next((p for p in paths[1:] if whole_of(p) != files[role]), None):
+            raise InputError(f"{paths[0]} and {other.name} are both named {role}; keep one")
+        require_all(paths)
     if "train" not in files:
         raise InputError(f"{data} has no file named train, such as train.jsonl; or name one file")
     return files
+
+
+def _role_of(path: Path) -> str:
+    stem = stem_of(path).lower()
+    if (role := split_named(stem) or stem) not in ROLES or not path.is_file():
+        raise InputError(
+            f"{path} has no role, so it would not be read. Move it out of the folder, or make it "
+            f"a file named {', '.join(ROLES)}, with any suffix"
+        )
+    return role
 
 
 def fit_to_own_data(params: Any, data: Path, fresh: Any) -> list[str]:

@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from ..corpus.shards import whole_of_all
+
 # Each role, and the folder of the fetch stage's outputs that holds it.
 ROLES = {
     "train": "corpus",
@@ -17,4 +19,5 @@ ROLES = {
 
 def fetched(folder: Path) -> dict[str, Path]:
     """The files in one of the fetch stage's folders, by role."""
-    return {role: next((folder / role).iterdir()) for role in ROLES if (folder / role).is_dir()}
+    files = {role: list((folder / role).iterdir()) for role in ROLES if (folder / role).is_dir()}
+    return {role: whole_of_all(own) for role, own in files.items()}
