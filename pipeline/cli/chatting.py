@@ -1,6 +1,8 @@
 """The command that talks with a trained system."""
 
 import json
+import os
+import re
 import sys
 from pathlib import Path
 from typing import Annotated, Any
@@ -10,7 +12,12 @@ import typer
 from ..errors import InputError, printable
 from ..records import PRESENCES
 
-_PROFILE_HELP = "A sentence, given once for each; or JSON with gender, area and interests."
+_PROFILE_HELP = (
+    "A sentence, given once for each; JSON with gender, area and interests; "
+    "or a file with either, or with a character card."
+)
+_FILE_SUFFIXES = (".json", ".txt", ".png")  # so that a mistyped name does not pass for a sentence
+_JSON_START = re.compile(r'\s*(\{|\[\s*")')
 
 
 def chat(
@@ -45,12 +52,32 @@ def chat(
 
 
 def _profile(parts: list[str] | None) -> Any:
-    if not (parts and len(parts) == 1 and parts[0].lstrip().startswith("{")):
-        return parts
+    from ..corpus.readers.character_cards import is_card, unused_fields
+
+    if not parts:
+        return None
+    # Path.is_file raises for a sentence that is too long to be a name.
+    files = [p for p in parts if p.lower().endswith(_FILE_SUFFIXES) or os.path.isfile(p)]  # noqa: PTH113
+    if files and len(parts) > 1:
+        raise InputError(f"{files[0]} is a whole profile; give no sentence beside it")
+    text = _read_file(Path(files[0])) if files else parts[0]
+    if len(parts) > 1 or not _JSON_START.match(text):
+        return text.splitlines() if files else parts
     try:
-        return json.loads(parts[0])
+        profile = json.loads(text)
     except ValueError as error:
         raise InputError(f"the profile {parts[0]} is not valid JSON: {error}") from None
+    if is_card(profile) and (unused := unused_fields(profile)):
+        print(f"Ignored in the character card: {', '.join(unused)}", file=sys.stderr)
+    return profile
+
+
+def _read_file(path: Path) -> str:
+    from ..corpus.blocks import read_text_lines
+
+    if path.suffix.lower() == ".png":
+        raise InputError(f"{path} is a picture; export the character card as JSON")
+    return "".join(read_text_lines(path))
 
 
 def _show_candidates(answer: Any) -> None:
