@@ -12,6 +12,7 @@ from ..corpus.readers.cells import read_grids
 from ..corpus.screening import profile_of
 from ..errors import InputError
 from ..records import Dialogue, Exchange, Language, Profile, Reply, Turn
+from .json_replies import is_json, read_json_replies
 
 _SECOND_CELL = re.compile(rb'(\xef\xbb\xbf)?+("([^"]|"")*+"|[^",;]*)[,;]')
 
@@ -42,7 +43,10 @@ def _as_two_speakers(id_: str, profiles: Sequence[Profile], turns: Sequence[Turn
 
 def read_reply_lines(path: Path, exchanges: Sequence[Exchange], corpus: Path) -> list[Reply]:
     is_sheet = path.suffix.lower() in (".csv", ".xlsx")
-    texts = [text.strip() for text in (_column(path) if is_sheet else read_text_lines(path))]
+    texts = _column(path) if is_sheet else list(read_text_lines(path))
+    if not is_sheet and is_json(path, texts):
+        texts = read_json_replies(path, texts)
+    texts = [text.strip() for text in texts]
     while len(texts) > len(exchanges) and not texts[-1]:
         texts.pop()  # editors and spreadsheets leave blank lines at the end
     if len(texts) != len(exchanges):

@@ -2,6 +2,7 @@
 
 import re
 import string
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from itertools import pairwise
@@ -10,6 +11,7 @@ from typing import NamedTuple
 from ..records import Language
 
 _PUNCTUATION_TO_SPACES = str.maketrans(string.punctuation, " " * len(string.punctuation))
+_LOOKALIKES = "´ʼ−\ufeff\u200b"  # typed for an apostrophe, a dash or nothing, yet no punctuation
 _ARTICLES = re.compile(r"\b(a|an|the)\b")
 
 
@@ -17,7 +19,13 @@ def tokens(text: str, language: Language) -> list[str]:
     """English words or Chinese characters, in lower case and without punctuation."""
     if language == "zh":
         return [character for character in text.lower() if character.isalnum()]
+    if not text.isascii():
+        text = "".join(" " if _is_punctuation(character) else character for character in text)
     return text.lower().translate(_PUNCTUATION_TO_SPACES).split()
+
+
+def _is_punctuation(character: str) -> bool:
+    return unicodedata.category(character).startswith("P") or character in _LOOKALIKES
 
 
 def f1(reply: str, gold: str, language: Language) -> float:

@@ -7,7 +7,10 @@ from pipeline.cli.scoring import score
 from pipeline.errors import InputError
 from pipeline.evaluation.calibration import Calibration
 from pipeline.evaluation.outside import read_gold
+from pipeline.records import Dialogue, Profile, Turn
+from pipeline.tables import DIALOGUES, write_records
 from tests.audit.small_run import invoke, write_json
+from tests.corpus.test_formats import as_lines
 
 CORPUS = """\
 1 your persona: i keep bees.
@@ -77,6 +80,46 @@ def test_bad_replies_are_refused(content, message):
     Path("replies.txt").write_bytes(content)
     with pytest.raises(InputError, match=message):
         scored()
+
+
+REPLIES = ["i keep\nbees", None, "i row"]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.jsonl", as_lines(REPLIES)),
+        ("a.json", json.dumps(REPLIES, indent=1)),
+        ("a.txt", as_lines({"id": 1, "response": reply} for reply in REPLIES)),
+        ("a.json", json.dumps([{"prediction": reply, "output": "gold"} for reply in REPLIES])),
+        ("a", as_lines({"messages": [{"role": "gpt", "content": reply}]} for reply in REPLIES)),
+    ],
+)
+def test_replies_may_be_json(name, content):
+    Path(name).write_text(content, "utf-8-sig", newline="\r\n")
+    assert scored(replies=name)["f1"] == pytest.approx(2 / 3)
+
+
+@pytest.mark.parametrize(
+    ("record", "message"),
+    [({"said": "a"}, "under `reply`"), ({"output": "a", "text": "b"}, "output or text")],
+)
+def test_json_without_one_clear_reply_is_refused(record, message):
+    Path("replies.txt").write_text(as_lines([{"reply": "a"}, record, {"reply": "c"}]))
+    with pytest.raises(InputError, match=f"line 2: .*{message}"):
+        scored()
+
+
+def test_our_own_tables_keep_their_gold_turns():
+    turns = (Turn(0, "a"), Turn(1, "b", True), Turn(0, "c"), Turn(1, "d", is_target=False))
+    write_records(Path("own"), DIALOGUES, [Dialogue("x", (Profile(), Profile()), turns)])
+    assert [exchange.reply.text for exchange in read_gold(Path("own"))] == ["b"]
+
+
+def test_typographic_punctuation_is_punctuation():
+    Path("corpus.txt").write_text("1 well?\t“It’s café—or «tea»…” ¿no?\n", "utf-8")
+    Path("replies.txt").write_text('"It\'s café - or tea..." no?', "utf-8")
+    assert scored()["f1"] == 1
 
 
 def test_the_language_is_the_corpuss_unless_given():
