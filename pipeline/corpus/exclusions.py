@@ -1,7 +1,7 @@
 """The exclusion list: ids of dialogues that must be left out, as for a takedown."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -34,23 +34,30 @@ class Exclusions:
         for id_, line in self.awaited.items():
             raise InputError(
                 f"{self.path}, line {line}: no record of this corpus has the id {id_}. "
-                f"If it belongs to another preset, write that first: `PRESET {id_}`"
+                f"If it belongs to another preset, write that first: `PRESET {id_}`. One that this "
+                f"project has never run has to stand under a header `preset,id`"
             )
 
 
-def read_exclusions(path: Path, preset: str) -> Exclusions:
-    """An id is excluded wherever it occurs; a preset before it says where it has to occur."""
+def read_exclusions(path: Path, preset: str, known_presets: Iterable[str] = ()) -> Exclusions:
+    """An id is excluded wherever it occurs; a preset before it says where it has to occur.
+
+    Any other word there, such as a ticket's number, is a note and excuses no id from matching.
+    """
     exclusions = Exclusions(path)
+    presets = {name.lower() for name in known_presets}
+    has_preset_column = False
     stray = None  # a line without an id, which is forgiven if it is a title above a header
     for number, line in enumerate(read_text_lines(path), 1):
         words = _WORD.findall(line.partition("#")[0].lower())
         ids = {index: id_[1] for index, word in enumerate(words) if (id_ := _ID.fullmatch(word))}
         if ids:
             exclusions.ids.update(ids.values())
-            if min(ids) != 1 or words[0] == preset.lower():
+            names_a_preset = min(ids) == 1 and (has_preset_column or words[0] in presets)
+            if not names_a_preset or words[0] == preset.lower():
                 exclusions.awaited |= dict.fromkeys(ids.values(), number)
         elif not exclusions.ids and _is_header(words):
-            stray = None
+            stray, has_preset_column = None, words[0] == "preset"
         elif words:
             stray = stray or (number, line.strip())
     if stray:
