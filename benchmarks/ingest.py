@@ -13,9 +13,11 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from xxhash import xxh3_64_hexdigest
 
+from pipeline.corpus.conversations import Conversations
 from pipeline.corpus.filtering import DROPPED, filter_corpus
+from pipeline.corpus.placing import OUTCOMES, place
 from pipeline.corpus.settings import FilterSettings
-from pipeline.corpus.splits import SPLITS, Conversation, Splitter
+from pipeline.corpus.splits import SPLITS
 from pipeline.records import Dialogue, Profile, Turn
 from pipeline.tables import DIALOGUES
 
@@ -76,9 +78,9 @@ def ours(path: Path, out: Path) -> None:
 
 
 def peer(path: Path, out: Path) -> None:
-    """One pass that cleans only what it keeps and writes in batches. It borrows our split rule."""
+    """One pass that cleans only what it keeps, and holds that until our rule has split it."""
     out.mkdir(parents=True, exist_ok=True)
-    splitter = Splitter(["train"], SETTINGS)
+    kept: list[Dialogue] = []
     source = path.name
     copies: dict[str, int] = {}
     counts: Counter[str] = Counter()
@@ -104,6 +106,11 @@ def peer(path: Path, out: Path) -> None:
                 )
             rows.clear()
 
+        def add(name: str, row: Any) -> None:
+            pending[name].append(row)
+            if len(pending[name]) == 8192:
+                flush(name)
+
         for number, line in enumerate(stack.enter_context(path.open("rb")), 1):
             record = json.loads(line.decode())
             id_ = xxh3_64_hexdigest(line.strip())
@@ -111,14 +118,12 @@ def peer(path: Path, out: Path) -> None:
             if copy > 1:
                 id_ = f"{id_}~{copy}"
             if reason := _peer_reason(record):
-                name = "dropped"
-                pending[name].append((id_, source, number, reason))
+                add("dropped", (id_, source, number, reason))
             else:
-                dialogue = _peer_dialogue(record, id_, source, number)
-                name = splitter.place(Conversation.of(dialogue), "train")
-                pending[name].append(dialogue)
-            if len(pending[name]) == 8192:
-                flush(name)
+                kept.append(_peer_dialogue(record, id_, source, number))
+        placement = place(Conversations.of(kept), {"train": len(kept)}, SETTINGS)
+        for dialogue, outcome in zip(kept, placement.outcomes.tolist(), strict=True):
+            add(OUTCOMES[outcome], dialogue)
         for name, rows in pending.items():
             if rows:
                 flush(name)
@@ -128,6 +133,7 @@ def peer(path: Path, out: Path) -> None:
         "read": counts.total(),
         "kept": {name: count for name, count in counts.items() if name in SPLITS},
         "dropped": {name: count for name, count in counts.items() if name not in SPLITS},
+        "ignored": {},
     }
     (out / "funnel.json").write_text(json.dumps({"train": funnel}), encoding="utf-8")
 

@@ -27,8 +27,8 @@ _STAGES = {"zh": ("filter", "label", "card", "sets", "word2vec"), "en": ("concep
 
 
 def run_stage(name: str) -> dict[str, float]:
-    """Its seconds, and the most memory that it and its workers held together."""
-    start, peak = time.perf_counter(), 0
+    """Its seconds, and the CPU seconds and the most memory of it and its workers together."""
+    start, peak, cpu_before = time.perf_counter(), 0, _cpu_of_children()
     process = psutil.Popen([sys.executable, "-m", "stages", name], stdout=subprocess.DEVNULL)
     while process.poll() is None:
         with suppress(psutil.Error):
@@ -37,7 +37,13 @@ def run_stage(name: str) -> dict[str, float]:
         time.sleep(0.05)
     if process.returncode:
         sys.exit(f"{name} failed")
-    return {"seconds": time.perf_counter() - start, "peak_mib": peak >> 20}
+    seconds, cpu_seconds = time.perf_counter() - start, _cpu_of_children() - cpu_before
+    return {"seconds": seconds, "cpu_seconds": cpu_seconds, "peak_mib": peak >> 20}
+
+
+def _cpu_of_children() -> float:
+    times = psutil.Process().cpu_times()
+    return times.children_user + times.children_system
 
 
 def measure(divisor: int) -> dict[str, dict[str, float]]:
@@ -54,7 +60,11 @@ def measure(divisor: int) -> dict[str, dict[str, float]]:
     for params["language"], names in _STAGES.items():
         write_params(params)
         figures |= {name: run_stage(name) for name in names}
-    return figures | {"scores_and_bootstrap": _score(_REPLIES // divisor)}
+    figures["scores_and_bootstrap"] = _score(_REPLIES // divisor)
+    # Splitting holds hashes of what is kept, which is now 96% of the records and not 8%.
+    overlay(params, {"language": "zh", "filter": {"profiles": "none"}})
+    write_params(params)
+    return figures | {f"{name}_most_kept": run_stage(name) for name in ("filter", "label", "card")}
 
 
 def _score(count: int) -> dict[str, float]:

@@ -1,63 +1,38 @@
-"""Corpus files to Parquet splits, with a ledger that accounts for every record."""
+"""Corpus files to Parquet splits, with a ledger that accounts for every record.
+
+A dialogue's split depends on those after it, so records are screened first and written second.
+"""
 
 import json
+from array import array
 from collections import Counter
 from collections.abc import Mapping
-from contextlib import ExitStack
-from dataclasses import asdict, dataclass, field
+from contextlib import ExitStack, closing
+from dataclasses import asdict
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.json
 import pyarrow.parquet as pq
+from xxhash import xxh3_64_intdigest
 
 from ..errors import InputError
 from ..tables import DIALOGUES, versioned_schema
+from .conversations import Conversations
 from .exclusions import Exclusions
-from .readers import open_corpus
-from .screening import Screened, screen_corpus
+from .funnel import Funnel
+from .matches import Matches
+from .placing import OUTCOMES, Placement, place
+from .readers import Corpus, open_splits
+from .screening import screen_corpus
 from .settings import FilterSettings
-from .splits import SPLITS, Splitter
+from .splits import SPLITS
+from .spool import Spool, parse_dialogues
 
 PROFILE_TABLE = "profiles"  # the key of a second table among the files
 DROPPED = versioned_schema(id=pa.string(), source=pa.string(), line=pa.int64(), reason=pa.string())
-
-
-@dataclass
-class _Funnel:
-    """What became of one file's records."""
-
-    source: str
-    format: str
-    read: int = 0
-    kept: dict[str, int] = field(default_factory=dict)  # by split
-    dropped: dict[str, int] = field(default_factory=dict)  # by reason
-
-    def count(self, outcomes: list[str]) -> None:
-        self.read += len(outcomes)
-        for outcome, number in Counter(outcomes).items():
-            counts = self.kept if outcome in SPLITS else self.dropped
-            counts[outcome] = counts.get(outcome, 0) + number
-
-
-class _UniqueIds:
-    """Exact copies hash alike, so the second becomes `<id>~2`, and so on."""
-
-    def __init__(self) -> None:
-        self._seen: set[str] = set()
-        self._repeats: Counter[str] = Counter()
-
-    def claim(self, ids: list[str]) -> list[str]:
-        unique = ids.copy()
-        for index, id_ in enumerate(ids):
-            if id_ in self._seen:
-                self._repeats[id_] += 1
-                unique[index] = f"{id_}~{self._repeats[id_] + 1}"
-            else:
-                self._seen.add(id_)
-        return unique
 
 
 def filter_corpus(
@@ -65,59 +40,103 @@ def filter_corpus(
     settings: FilterSettings,
     out: Path,
     exclusions: Exclusions | None = None,
-) -> None:
+) -> dict[str, Funnel]:
     """Writes `<split>.parquet`, `dropped.parquet` and `funnel.json`, or nothing on an error."""
     if "train" not in files or not set(files) <= {*SPLITS, PROFILE_TABLE}:
         raise InputError(
             f"a corpus has a train file and may have {', '.join(SPLITS[1:])} and {PROFILE_TABLE}; "
             f"this one has {', '.join(files) or 'none'}"
         )
+    official = {split: files[split] for split in reversed(SPLITS) if split in files}
+    corpora = open_splits(official, settings.columns, files.get(PROFILE_TABLE))
     out.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=out) as scratch:
-        funnels = _write_tables(files, settings, Path(scratch), exclusions)
+    with TemporaryDirectory(dir=out) as scratch, TemporaryDirectory(dir=out) as waiting:
+        intake = _Intake(Path(waiting), settings, exclusions)
+        for split in filter(corpora.__contains__, reversed(SPLITS)):
+            intake.read(split, corpora[split])
         if exclusions:
             exclusions.refuse_unmatched()
-        _refuse_empty_splits(funnels, settings)
-        report = {name: asdict(funnel) for name, funnel in funnels.items()}
+        placement = place(intake.conversations, intake.counts, settings)
+        _write_tables(intake, placement, Path(scratch))
+        _refuse_empty_splits(intake.funnels, placement, settings)
+        report = {name: asdict(funnel) for name, funnel in intake.funnels.items()}
         text = json.dumps(report, indent=2, sort_keys=True, ensure_ascii=False)
         Path(scratch, "funnel.json").write_text(text + "\n", encoding="utf-8")
         for path in list(Path(scratch).iterdir()):
             path.replace(out / path.name)
+    return intake.funnels
 
 
-def _write_tables(
-    files: Mapping[str, Path], settings: FilterSettings, out: Path, exclusions: Exclusions | None
-) -> dict[str, _Funnel]:
-    corpora = {
-        name: open_corpus(files[name], settings.columns, files.get(PROFILE_TABLE), name)
-        for name in reversed(SPLITS)
-        if name in files
-    }
-    splitter, ids, funnels = Splitter(files, settings), _UniqueIds(), {}
+class _Intake:
+    """The first pass. Text goes to disk, and only hashes stay in memory."""
+
+    def __init__(
+        self, folder: Path, settings: FilterSettings, exclusions: Exclusions | None
+    ) -> None:
+        self._settings, self._exclusions = settings, exclusions
+        self._ids = array("Q")
+        self.ledgers = Spool(folder / "ledgers")  # a table for each block of records
+        self.dialogues = Spool(folder / "dialogues")  # one for each block in which any passed
+        self.files: list[str] = []  # for each block, its official split
+        self.conversations = Conversations()
+        self.counts: Counter[str] = Counter()  # of the conversations, by official split
+        self.funnels: dict[str, Funnel] = {}
+
+    def read(self, split: str, corpus: Corpus) -> None:
+        funnel = self.funnels[split] = Funnel(corpus.path.name, corpus.format)
+        limit = self._settings.max_train_dialogues if split == "train" else None
+        ignored: Counter[str] = Counter()
+        self.counts[split] = 0
+        for block in screen_corpus(corpus, self._settings):
+            ignored.update(block.ignored)
+            size = len(block.ids)
+            reasons = block.reasons[: None if limit is None else max(limit - funnel.read, 0)]
+            reasons += ["over_limit"] * (size - len(reasons))
+            funnel.read += size
+            if passed := reasons.count(""):
+                self.dialogues.add(parse_dialogues(block.dialogues).slice(0, passed))
+                self.conversations.extend(block.conversations, passed)
+                self.counts[split] += passed
+            is_excluded = np.zeros(size, bool)
+            is_excluded[self._exclusions.find(block.ids) if self._exclusions else []] = True
+            columns = [block.ids, pa.repeat(block.source, size), block.lines, reasons]
+            ledger = pa.table(columns, schema=DROPPED)
+            self.ledgers.add(ledger.append_column("is_excluded", pa.array(is_excluded)))
+            self._ids.extend(map(xxh3_64_intdigest, map(str.encode, block.ids)))
+            self.files.append(split)
+        funnel.ignored = dict(ignored + corpus.ignored)
+
+    def copy_numbers(self) -> np.ndarray:
+        """For each record, from 1. Exact copies have one id, so the second becomes `<id>~2`."""
+        numbers = np.ones(len(self._ids), np.int32)
+        copies = Matches.among(np.arange(len(numbers)), np.frombuffer(self._ids, np.uint64))
+        numbers[copies.items] += copies.ranks()
+        return numbers
+
+
+def _write_tables(intake: _Intake, placement: Placement, out: Path) -> None:
+    copies, placed = intake.copy_numbers(), placement.outcomes  # of the records still to come
     with ExitStack() as stack:
         writers = {
             name: stack.enter_context(_open_table(out / f"{name}.parquet", schema))
             for name, schema in {**dict.fromkeys(SPLITS, DIALOGUES), "dropped": DROPPED}.items()
         }
-        for name, corpus in corpora.items():
-            funnel = funnels[name] = _Funnel(files[name].name, corpus.format)
-            limit = settings.max_train_dialogues if name == "train" else None
-            for block in screen_corpus(corpus, settings):
-                outcomes = block.reasons.copy()
-                for index, conversation in block.passed.items():
-                    outcomes[index] = splitter.place(conversation, name)
-                if limit is not None:
-                    room = max(limit - funnel.read, 0)
-                    outcomes[room:] = ["over_limit"] * (len(outcomes) - room)
-                # Last, so that excluding one dialogue changes the fate of no other.
-                for index in exclusions.find(block.ids) if exclusions else ():
-                    outcomes[index] = "excluded"
-                funnel.count(outcomes)
-                tables = _tabulate(block, ids.claim(block.ids), outcomes, funnel.source)
-                for destination, table in tables.items():
-                    if table.num_rows:
-                        writers[destination].write_table(table)
-    return funnels
+        ledgers = stack.enter_context(closing(intake.ledgers.tables()))
+        waiting = stack.enter_context(closing(intake.dialogues.tables()))
+        for split, ledger in zip(intake.files, ledgers, strict=True):
+            has_passed = pc.equal(ledger["reason"], "").combine_chunks()
+            own_copies, copies = np.split(copies, [len(ledger)])
+            own_outcomes, placed = np.split(placed, [has_passed.true_count])
+            ledger = _settle(ledger, has_passed, own_outcomes, own_copies)
+            for fate in pc.value_counts(ledger["reason"]).to_pylist():
+                intake.funnels[split].count(fate["values"], fate["counts"])
+            is_kept = pc.is_in(ledger["reason"], pa.array(SPLITS))
+            tables = {"dropped": ledger.filter(pc.invert(is_kept))}
+            if has_passed.true_count:
+                tables |= _by_split(next(waiting), ledger.filter(has_passed))
+            for destination, table in tables.items():
+                if table.num_rows:
+                    writers[destination].write_table(table)
 
 
 def _open_table(path: Path, schema: pa.Schema) -> pq.ParquetWriter:
@@ -131,26 +150,27 @@ def _open_table(path: Path, schema: pa.Schema) -> pq.ParquetWriter:
     )
 
 
-def _tabulate(
-    block: Screened, ids: list[str], outcomes: list[str], source: str
-) -> dict[str, pa.Table]:
-    """A block's rows for each output. An outcome is a split, or the reason for a drop."""
-    ledger = pa.table([ids, pa.repeat(source, len(ids)), block.lines, outcomes], schema=DROPPED)
-    tables = {"dropped": ledger.filter(pc.invert(pc.is_in(ledger["reason"], pa.array(SPLITS))))}
-    if block.passed:
-        # Arrow parses nested JSON several times faster than it converts Python objects.
-        dialogues = pyarrow.json.read_json(
-            pa.BufferReader(block.dialogues),
-            pyarrow.json.ReadOptions(use_threads=False, block_size=len(block.dialogues)),
-            pyarrow.json.ParseOptions(explicit_schema=DIALOGUES),
-        )
-        passed = ledger.take(list(block.passed))
-        dialogues = dialogues.set_column(DIALOGUES.get_field_index("id"), "id", passed["id"])
-        tables |= {split: dialogues.filter(pc.equal(passed["reason"], split)) for split in SPLITS}
-    return tables
+def _settle(
+    ledger: pa.Table, has_passed: pa.Array, placed: np.ndarray, copies: np.ndarray
+) -> pa.Table:
+    """With unique ids, and each record's split or the reason for its drop under `reason`."""
+    numbered = pc.binary_join_element_wise(ledger["id"], pa.array(copies).cast(pa.string()), "~")
+    ids = pc.if_else(copies > 1, numbered, ledger["id"])
+    outcomes = pc.replace_with_mask(ledger["reason"], has_passed, pa.array(OUTCOMES).take(placed))
+    # Last, so that excluding one dialogue changes the fate of no other.
+    outcomes = pc.if_else(ledger["is_excluded"], "excluded", outcomes)
+    return pa.table([ids, ledger["source"], ledger["line"], outcomes], schema=DROPPED)
 
 
-def _refuse_empty_splits(funnels: Mapping[str, _Funnel], settings: FilterSettings) -> None:
+def _by_split(dialogues: pa.Table, ledger: pa.Table) -> dict[str, pa.Table]:
+    dialogues = dialogues.set_column(DIALOGUES.get_field_index("id"), "id", ledger["id"])
+    return {split: dialogues.filter(pc.equal(ledger["reason"], split)) for split in SPLITS}
+
+
+def _refuse_empty_splits(
+    funnels: Mapping[str, Funnel], placement: Placement, settings: FilterSettings
+) -> None:
+    carved = [split for split in SPLITS[:3] if split == "train" or split not in funnels]
     for split in SPLITS:
         if split == "test_biased" and split not in funnels:
             continue
@@ -159,7 +179,13 @@ def _refuse_empty_splits(funnels: Mapping[str, _Funnel], settings: FilterSetting
             continue
         fates = [f"{number} went to {name}" for name, number in funnel.kept.items()]
         fates += [f"{number} dropped as {reason}" for reason, number in funnel.dropped.items()]
-        if split not in funnels:
+        if split in carved and 0 < placement.groups < len(carved):
+            advice = (
+                f"They are all {'one conversation' if placement.groups == 1 else 'of two groups'}: "
+                f"records that share exchanges or a user_id stay in one split. "
+                f"Add other people's dialogues, or give dev and test files of your own."
+            )
+        elif split not in funnels:
             advice = f"Raise {split}_share, add dialogues or give a {split} file."
         elif funnel.kept:
             advice = "Lower dev_share and test_share, or add dialogues."

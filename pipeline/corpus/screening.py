@@ -1,6 +1,6 @@
 """The part of filtering that looks at one record at a time, and so runs on several cores."""
 
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
 
@@ -8,10 +8,10 @@ import loky
 import msgspec
 
 from ..records import Dialogue, Profile
+from .conversations import Conversations
 from .readers import Batch, Corpus
 from .readers.entry import BrokenRecordError, Record, Speaker
 from .settings import PROFILE_FIELDS, SIDES, FilterSettings
-from .splits import Conversation
 
 _BLOCKS_WORTH_A_POOL = 8
 _MAX_WORKERS = 8  # one process reads and writes for them all, and cannot feed more
@@ -22,38 +22,44 @@ _HOW_TO_SKIP = "Mend it, or skip broken records (`filter.skip_broken`, or `check
 class Screened(msgspec.Struct, frozen=True):
     """A block's records, as columns that are cheap to pass between processes."""
 
+    source: str
     ids: list[str]
     lines: list[int]
     reasons: list[str]  # why each record is dropped; empty if it passed
-    passed: dict[int, Conversation]  # by index into the lists above
+    ignored: dict[str, int]  # what the readers left out of the records, by kind
     dialogues: bytes  # those that passed, as JSON Lines
+    conversations: Conversations  # the same, as splitting sees them
 
 
 def screen_corpus(corpus: Corpus, settings: FilterSettings) -> Iterator[Screened]:
     """Blocks come back in the file's order, and only a few are in memory at a time."""
     head = list(islice(corpus.batches, _BLOCKS_WORTH_A_POOL))
-    batches, source = chain(head, corpus.batches), corpus.path.name
+    batches = chain(head, corpus.batches)
     workers = min(loky.cpu_count(), _MAX_WORKERS)
     if len(head) < _BLOCKS_WORTH_A_POOL or workers == 1:
-        yield from (screen(batch(), source, settings) for batch in batches)
+        yield from (screen(batch(), batch.source, settings) for batch in batches)
         return
     with loky.ProcessPoolExecutor(workers, timeout=_IDLE_SECONDS) as pool:
-        submitted = (pool.submit(_screen_packed, batch, source, settings) for batch in batches)
+        submitted = (pool.submit(_screen_packed, batch, settings) for batch in batches)
         running = deque(islice(submitted, 3 * workers))
         while running:
             yield msgspec.msgpack.decode(running.popleft().result(), type=Screened)
             running.extend(islice(submitted, 1))
 
 
-def _screen_packed(batch: Batch, source: str, settings: FilterSettings) -> bytes:
-    return msgspec.msgpack.encode(screen(batch(), source, settings))  # far cheaper than pickle
+def _screen_packed(batch: Batch, settings: FilterSettings) -> bytes:
+    screened = screen(batch(), batch.source, settings)
+    return msgspec.msgpack.encode(screened)  # far cheaper than pickle
 
 
 def screen(records: Iterable[Record], source: str, settings: FilterSettings) -> Screened:
     flaw = profile_rule(settings)
     ids: list[str] = []
-    lines, reasons, passed, dialogues = [], [], {}, []
+    ignored: Counter[str] = Counter()
+    lines, reasons, dialogues = [], [], []
     for line, (id_, entry) in records:
+        if entry.ignored:
+            ignored.update(entry.ignored)
         try:
             speakers = entry.speakers()
             reason = flaw(speakers[0], speakers[1]) if len(speakers) == 2 else "not_dyadic"
@@ -65,15 +71,15 @@ def screen(records: Iterable[Record], source: str, settings: FilterSettings) -> 
             turns = entry.clean_turns()
             if all(turn.text for turn in turns):
                 profiles = profile_of(speakers[0]), profile_of(speakers[1])
-                dialogue = Dialogue(id_, profiles, turns, source, line)
-                passed[len(ids)] = Conversation.of(dialogue)
-                dialogues.append(dialogue)
+                dialogues.append(Dialogue(id_, profiles, turns, source, line, entry.person))
             else:
                 reason = "empty_turn"
         ids.append(id_)
         lines.append(line)
         reasons.append(reason)
-    return Screened(ids, lines, reasons, passed, msgspec.json.Encoder().encode_lines(dialogues))
+    encoded = msgspec.json.Encoder().encode_lines(dialogues)
+    conversations = Conversations.of(dialogues)
+    return Screened(source, ids, lines, reasons, dict(ignored), encoded, conversations)
 
 
 def profile_rule(settings: FilterSettings) -> Callable[[Speaker, Speaker], str]:

@@ -11,6 +11,7 @@ from benchmarks import ingest
 from pipeline.corpus import blocks
 from pipeline.corpus.exclusions import read_exclusions
 from pipeline.corpus.filtering import filter_corpus
+from pipeline.corpus.funnel import describe_funnels
 from pipeline.corpus.settings import FilterSettings
 from pipeline.errors import InputError
 from pipeline.tables import DIALOGUES, read_dialogues
@@ -73,7 +74,7 @@ def run(tmp_path):
             "test_share": 0.2,
         }
         (tmp_path / "list").write_bytes(excluded.encode())
-        exclusions = read_exclusions(tmp_path / "list", "demo")
+        exclusions = read_exclusions(tmp_path / "list", "demo", ["demo", "other"])
         settings = FilterSettings(**defaults | (settings or {}))
         filter_corpus(files, settings, tmp_path / "out", exclusions)
         return load(tmp_path / "out")
@@ -247,6 +248,48 @@ def test_an_exclusion_changes_only_its_own_split(run, tmp_path, official, split)
     assert [name for name in SPLITS if stored()[name] != before[name]] == [split]
 
 
+def test_excluding_the_link_between_two_windows_moves_neither(run, tmp_path):
+    def window(topic, start):
+        return talk(topic, [f"line {n} of a talk about {topic}" for n in range(start, start + 4)])
+
+    train = [window(topic, start) for topic in range(40) for start in (0, 2, 4)]
+    before = run(train=train)
+    stored = {name: (tmp_path / "out" / f"{name}.parquet").read_bytes() for name in SPLITS[:2]}
+    after = run(excluded="\n".join(d.id for d in before["test"][1::3]), train=train)
+    assert after["test"] == [d for d in before["test"] if d.line % 3 != 2]
+    assert stored == {name: (tmp_path / "out" / f"{name}.parquet").read_bytes() for name in stored}
+
+
+@pytest.mark.parametrize("texts", [["a", "b"] * 15_000, ["word " * 300_000, "quite"]])
+def test_a_record_within_the_limit_is_kept_whole(run, texts):
+    result = run(train=[talk(0), talk("long", texts), talk(1)], dev=[talk(2)], test=[talk(3)])
+    assert [len(dialogue.turns) for dialogue in result["train"]] == [3, len(texts), 3]
+    assert [turn.text for turn in result["train"][1].turns] == list(map(str.strip, texts))
+
+
+def test_a_files_own_sections_are_its_splits_and_the_rest_is_counted(tmp_path):
+    sections = {
+        "train": [*map(talk, range(5)), swapped(talk("a"))],
+        "valid": [talk("c")],
+        "test": [talk("a"), talk("b")],
+        "spare": [talk("d")],
+    }
+    (tmp_path / "all.json").write_text(json.dumps(sections))
+    funnels = filter_corpus({"train": tmp_path / "all.json"}, FilterSettings(), tmp_path / "out")
+    lines = {
+        name: [d.line for d in read_dialogues(tmp_path / f"out/{name}.parquet")] for name in SPLITS
+    }
+    assert lines == {"train": [1, 2, 3, 4, 5], "dev": [7], "test": [8, 9], "test_biased": []}
+    stored = json.loads((tmp_path / "out" / "funnel.json").read_bytes())
+    assert stored["train"]["ignored"] == {"section spare": 1}
+    assert list(describe_funnels(funnels))[:4] == [
+        "train: read 6 records of all.json (bipersona)",
+        "  kept: train 5",
+        "  dropped: in_test 1",
+        "  ignored: section spare 1",
+    ]
+
+
 @pytest.mark.parametrize(
     "saved",
     [
@@ -254,6 +297,8 @@ def test_an_exclusion_changes_only_its_own_split(run, tmp_path, official, split)
         'Takedowns 2026;\r\nDialogue ID;Reason\r\n"ID";"asked, by mail"\r\n;\r\n',
         "demo\tID~2\nother 0123456789abcdef\n",
         "other,ID:1\nID\n",
+        "preset,id\nnever-run,0123456789abcdef\ndemo,ID\n",
+        "case,id\nC-7,ID\n",
     ],
 )
 def test_exclusion_lists_as_people_save_them(run, saved):
@@ -268,6 +313,8 @@ def test_exclusion_lists_as_people_save_them(run, saved):
     [
         ("\n0123456789abcdef", "line 2: no record .* 0123456789abcdef.*another preset"),
         ("demo 0123456789abcdef", "line 1: no record"),
+        ("case,id\nC-7,0123456789abcdef", "line 2: no record"),
+        ("maria 0123456789abcdef", "line 1: no record"),
         ("id\n1.23457E+15", "line 2: .*Excel"),
         ("0123456789abcde", "line 1: .*holds no id"),
         ("a\0b\0", "line 1: .*UTF-16"),
@@ -345,3 +392,13 @@ def test_ecdt_counts(real_data, tmp_path):
         r for r in records if all(p["loc"] for p in [*r["profile"], r["responder_profile"]])
     ]
     assert len(with_any_place) == 243
+
+
+def test_blocks_without_records_change_nothing(run, tmp_path, monkeypatch):
+    expected = run(train=[talk(n) for n in range(20)])
+    corpus = tmp_path / "train.jsonl"
+    corpus.write_bytes(corpus.read_bytes() + b"\n" * 3000)
+    monkeypatch.setattr(blocks, "BLOCK_BYTES", 1000)
+    monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "1")
+    filter_corpus({"train": corpus}, FilterSettings(dev_share=0.2, test_share=0.2), tmp_path / "b")
+    assert load(tmp_path / "b") == expected
