@@ -23,8 +23,9 @@ def run(stage: Stage) -> None:
     write_figures(stage.output("card.json"), card)
 
 
-def _terms(sources: SourceSettings, role: str) -> dict[str, str]:
+def _terms(sources: SourceSettings, role: str) -> dict[str, str | bool]:
     if role not in sources.files:
-        return {"licence": SYNTHETIC, "credit": SYNTHETIC}
+        return {"licence": SYNTHETIC, "credit": SYNTHETIC, "synthetic": True}
     source = sources.files[role]
-    return {"licence": source.licence or _UNKNOWN, "credit": source.credit or _UNKNOWN}
+    licence, credit = source.licence or _UNKNOWN, source.credit or _UNKNOWN
+    return {"licence": licence, "credit": credit, "synthetic": False}

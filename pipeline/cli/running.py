@@ -63,7 +63,7 @@ def show(
     """Show a run's results and the path of its report."""
     from rich.console import Console
 
-    from ..corpus.sources import SYNTHETIC
+    from ..corpus.sources import is_synthetic
     from ..errors import InputError
     from ..figures import read_figures
     from ..project.params import PARAMS, look_up, read_yaml
@@ -74,7 +74,7 @@ def show(
     if not (folder / "summary.json").exists():
         raise InputError(f"{folder} holds no results yet; `bipersona run` makes them")
     sources = read_figures(folder / "card.json")["sources"].values()
-    synthetic = [source["licence"] == SYNTHETIC for source in sources]
+    synthetic = list(map(is_synthetic, sources))
     kind = " (synthetic corpus)" if all(synthetic) else " (partly synthetic)" * any(synthetic)
     title = folder.name + kind
     tables = results_tables(read_figures(folder / "summary.json"), title)

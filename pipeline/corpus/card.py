@@ -45,30 +45,39 @@ class _Split:
         self._casts = array("Q")  # likewise, with who says them
         self._prefixes = array("Q")  # each dialogue's beginnings, from two turns to all but one
         self._prefix_owners = array("q")
-        self._personas: set[int] = set()
+        self._exchanges = array("Q")  # every two turns in a row
+        self._personas = array("Q")
+        self._people = array("Q")
         self._presences: Counter[str] = Counter()
         self._lengths: Counter[int] = Counter()
         with open_table(path) as file:
-            for batch in file.iter_batches(_BATCH_ROWS, columns=["profiles", "turns"]):
+            for batch in file.iter_batches(_BATCH_ROWS, columns=["profiles", "turns", "person"]):
                 self._count(batch["turns"].flatten(), language)
                 self._hash_dialogues(batch["turns"])
-                self._personas.update(_hash_personas(batch["profiles"].flatten()))
+                self._personas.extend(_hash_personas(batch["profiles"].flatten()))
+                people = batch["person"].unique().cast(pa.binary()).to_pylist()
+                self._people.extend(map(xxh3_64_intdigest, filter(None, people)))
 
     def _count(self, turns: pa.StructArray, language: Language) -> None:
         self._presences.update(turns.field("presence").filter(turns.field("is_gold")).to_pylist())
         texts = turns.field("text")
-        spaces = pc.count_substring(texts, " ").to_numpy()
-        lengths = pc.utf8_length(texts).to_numpy() - spaces if language == "zh" else spaces + 1
-        self._lengths.update(lengths.tolist())
+        if language == "zh":
+            lengths = pc.utf8_length(_unbroken(pc.replace_substring(texts, " ", "")))
+        else:
+            lengths = pc.list_value_length(pc.ascii_split_whitespace(texts))
+        self._lengths.update(lengths.to_pylist())
 
     def _hash_dialogues(self, dialogues: pa.ListArray) -> None:
         turns = dialogues.flatten()
-        texts = iter(_folded(turns.field("text")))
+        texts = iter(_folded(_unbroken(turns.field("text"))))
         speakers = iter(turns.field("speaker").to_pylist())
         for length in dialogues.value_lengths().to_pylist():
-            script = 0
+            script = previous = 0
             for count, text in enumerate(islice(texts, length), 1):
                 script = xxh3_64_intdigest(text, script)
+                if count > 1:
+                    self._exchanges.append(xxh3_64_intdigest(text, previous))
+                previous = xxh3_64_intdigest(text)
                 if 2 <= count < length:
                     self._prefixes.append(script)
                     self._prefix_owners.append(len(self.scripts))
@@ -87,8 +96,12 @@ class _Split:
             "p95_turn_length": int(np.percentile(lengths, 95, method="inverted_cdf")),
         }
 
-    def overlap_with(self, other: "_Split") -> dict[str, int]:
-        """How many dialogues of this split stand in the other, each under its closest likeness."""
+    def overlap_with(self, other: "_Split") -> dict[str, float]:
+        """How much of this split stands in the other; a dialogue under its closest likeness.
+
+        Nothing here comes from the code that made the splits, so that it can show their faults.
+        """
+        exchanges = np.isin(self._exchanges, other._exchanges)
         equal = np.isin(self._casts, other._casts)
         same_texts = np.isin(self.scripts, other.scripts)
         extended = np.isin(self.scripts, other._prefixes)
@@ -97,7 +110,10 @@ class _Split:
             "equal": int(equal.sum()),
             "swapped": int((same_texts & ~equal).sum()),
             "extended": int((extended & ~same_texts).sum()),
-            "shared_personas": len(self._personas & other._personas),
+            "shared_personas": len(np.intersect1d(self._personas, other._personas)),
+            "shared_people": len(np.intersect1d(self._people, other._people)),
+            "shared_exchanges": int(exchanges.sum()),
+            "exchange_share": float(exchanges.mean()),
         }
 
 
@@ -109,6 +125,10 @@ def _hash_personas(profiles: pa.StructArray) -> Iterator[int]:
     for persona in _folded(joined.unique()):
         if facts := persona.split():  # PersonaChat shuffles a persona's sentences
             yield xxh3_64_intdigest(b"\n".join(sorted(facts)))
+
+
+def _unbroken(texts: pa.StringArray) -> pa.StringArray:
+    return pc.replace_substring(texts, "\n", "")
 
 
 def _folded(texts: pa.StringArray) -> list[bytes]:

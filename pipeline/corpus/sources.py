@@ -2,8 +2,10 @@
 
 import re
 import shutil
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
+from typing import Any
 from urllib.parse import urlsplit
 
 from ..errors import InputError
@@ -53,6 +55,11 @@ def fetch_official(source: Source, target: Path, cache: Path) -> None:
                 copy_member(downloaded, source.member, file)
         else:
             shutil.copyfile(downloaded, partial)
+
+
+def is_synthetic(source: Mapping[str, Any]) -> bool:
+    """Of a source in a data card. A card without the flag has only the licence to go by."""
+    return bool(source.get("synthetic", source["licence"] == SYNTHETIC))
 
 
 def describe(path: Path) -> dict[str, str | int]:

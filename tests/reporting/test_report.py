@@ -143,6 +143,18 @@ def test_a_partly_synthetic_run_names_its_synthetic_files(english_copy, report_s
     assert "The corpus is synthetic" not in html
 
 
+def test_the_card_shows_what_was_ignored_and_the_leak(english, english_copy, report_stage):
+    assert "Ignored" not in twin(english).tables  # a card without these keys
+    path = english_copy / "metrics/t/card.json"
+    card = json.loads(path.read_bytes())
+    card["funnel"]["train"]["ignored"] = {"tool messages": 1200}
+    card["overlap"]["train/test"] |= {"shared_exchanges": 9, "exchange_share": 0.125}
+    path.write_text(json.dumps(card))
+    page = twin(report_stage(english_copy))
+    assert ["train", "tool messages", "1,200"] in page.tables["Ignored"]
+    assert page.table("Overlap between splits")["train/test"]["share of exchanges"] == "12.5%"
+
+
 def test_a_run_can_do_without_the_biased_set(english_copy, report_stage):
     def without(tree):
         if not isinstance(tree, dict):

@@ -12,11 +12,20 @@ _LENGTHS = {
     "mean_turn_length": "mean turn length",
     "p95_turn_length": "95th percentile",
 }
-_OVERLAPS = ("equal", "swapped", "extended", "shared_personas")
+_OVERLAPS = {
+    "equal": ("equal", ","),
+    "swapped": ("swapped", ","),
+    "extended": ("extended", ","),
+    "shared_personas": ("shared personas", ","),
+    "shared_people": ("shared people", ","),
+    "shared_exchanges": ("shared exchanges", ","),
+    "exchange_share": ("share of exchanges", ".1%"),
+}
 
 
 def data_card(run: FinishedRun) -> Section:
-    return Section("Data card", [part(run.card) for part in (_sources, _funnel, _splits, _overlap)])
+    tables = [part(run.card) for part in (_sources, _funnel, _ignored, _splits, _overlap)]
+    return Section("Data card", [table for table in tables if table])
 
 
 def _sources(card: Mapping[str, Any]) -> Table:
@@ -54,6 +63,17 @@ def _funnel(card: Mapping[str, Any]) -> Table:
     return Table("Funnel", columns, rows, "Every dialogue read is kept or dropped for one reason.")
 
 
+def _ignored(card: Mapping[str, Any]) -> Table | None:
+    rows = [
+        [key, kind, number(count, ",")]
+        for key, file in card["funnel"].items()
+        for kind, count in file.get("ignored", {}).items()
+    ]
+    columns = [*text_columns("file", "what"), *number_columns("count")]
+    note = "Parts of the files and of their records that were read past, and that no model sees."
+    return Table("Ignored", columns, rows, note) if rows else None
+
+
 def _share(before: int, count: int, whole: int) -> Cell:
     if not whole:
         return Cell(ABSENT)
@@ -80,10 +100,17 @@ def _splits(card: Mapping[str, Any]) -> Table:
 
 
 def _overlap(card: Mapping[str, Any]) -> Table:
+    pairs = card["overlap"]
+    stored = {k: shown for k, shown in _OVERLAPS.items() if all(k in p for p in pairs.values())}
     rows = [
-        [pair, *(number(counts[key], ",") for key in _OVERLAPS)]
-        for pair, counts in card["overlap"].items()
+        [pair, *(number(counts[key], form) for key, (_, form) in stored.items())]
+        for pair, counts in pairs.items()
     ]
-    columns = [*text_columns("splits"), *number_columns(*(k.replace("_", " ") for k in _OVERLAPS))]
+    columns = [*text_columns("splits"), *number_columns(*(name for name, _ in stored.values()))]
     note = f"Counted after {card['removed_for_overlap']:,} dialogues were removed for overlap."
+    if "exchange_share" in stored:
+        note += (
+            " An exchange is two turns in a row. The share is that of the second split's exchanges"
+            " which stand in the first, greetings and stock phrases included."
+        )
     return Table("Overlap between splits", columns, rows, note)

@@ -1,6 +1,6 @@
 """What a reader sees first: the corpus, the size of the run and the leading system."""
 
-from ...corpus.sources import SYNTHETIC
+from ...corpus.sources import is_synthetic
 from ...evaluation.names import format_metric
 from ..blocks import Block, Paragraph, Tiles
 from ..run import FinishedRun
@@ -40,8 +40,8 @@ def _corpus(run: FinishedRun) -> Paragraph:
     synthetic: list[str] = []
     others: list[str] = []
     for role, source in run.card["sources"].items():
-        # A preset can replace some of the demo's files, and the card's licence says which.
-        group = synthetic if source["licence"] == SYNTHETIC else others
+        # A preset can replace some of the demo's files.
+        group = synthetic if is_synthetic(source) else others
         group.append(f"{role} ({source['name']})")
     if origin == "demo" and others:
         text = _PARTLY_SYNTHETIC.format(synthetic=", ".join(synthetic), others=", ".join(others))
