@@ -1,8 +1,10 @@
 """The replies that systems are tuned and tested on."""
 
 import json
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
+from statistics import median_low
 
 from .errors import InputError
 from .records import Dialogues, Exchange
@@ -13,23 +15,29 @@ TEST_SETS = ("random", "biased")
 WHOLE = "whole"  # the test's replies for their likelihood alone, which is cheap enough for all
 MEMBERS, _DIALOGUES = "members.json", "dialogues.parquet"
 
+# A dialogue offers a set at most this many times the replies of its split's median dialogue.
+_TIMES_THE_MEDIAN = 4
+_ORDINARY_REPLIES = 10  # a dialogue with no more is never long, however short the others are
+
 
 def draw_sets(
     dev: Dialogues, test: Dialogues, test_biased: Dialogues, sizes: Mapping[str, int], seed: int
 ) -> dict[str, list[Exchange]]:
-    def gold(dialogues: Dialogues) -> Iterator[Exchange]:
-        return (e for dialogue in dialogues() for e in dialogue.exchanges() if e.reply.is_gold)
-
-    has_own_biased_set = any(gold(test_biased))
-    personal = (exchange for exchange in gold(test) if exchange.reply.presence != "none")
+    # With one lottery, the biased set would be the personal replies of the random one.
+    biased_seed = f"{seed}/biased"
+    devs, tests, biased = map(_Replies, (dev, test, test_biased))
+    personal = (e for e in tests.offered(biased_seed) if e.reply.presence != "none")
     pools = {
-        "random": gold(test),
-        "biased": gold(test_biased) if has_own_biased_set else personal,
-        WHOLE: gold(test),
-        "tuning": gold(dev),
-        "calibration": gold(dev),
+        "random": tests.offered(seed),
+        "biased": biased.offered(biased_seed) if biased.counts else personal,
+        WHOLE: tests.offered(seed),
+        "tuning": devs.offered(seed),
+        "calibration": devs.offered(seed),
     }
-    sets = {name: sample(pool, sizes[name], seed, lambda e: e.id) for name, pool in pools.items()}
+    sets = {
+        name: sample(pool, sizes[name], biased_seed if name == "biased" else seed, lambda e: e.id)
+        for name, pool in pools.items()
+    }
     if sizes["biased"] and not sets["biased"]:
         raise InputError("no test reply mentions a profile; set sets.biased to 0 to do without")
     for name in ("random", "tuning"):
@@ -39,6 +47,44 @@ def draw_sets(
                 f"give more data, or raise filter.dev_share and filter.test_share"
             )
     return {name: in_order(exchanges) for name, exchanges in sets.items() if exchanges}
+
+
+class _Replies:
+    """A split's gold replies, but only a sample of a very long dialogue's: it would fill a set."""
+
+    def __init__(self, dialogues: Dialogues) -> None:
+        self._dialogues = dialogues
+        self.counts = [len(replies) for replies in self._by_dialogue() if replies]
+        longest = max(self.counts, default=0)
+        self.most = max(_TIMES_THE_MEDIAN * median_low(self.counts or [0]), _ORDINARY_REPLIES)
+        if longest > self.most and len(self.counts) > 1:
+            self.most = min(self.most, sum(self.counts) - longest)  # never over half of a split
+
+    def offered(self, seed: int | str) -> Iterator[Exchange]:
+        for replies in self._by_dialogue():
+            if len(replies) > self.most:
+                # A lottery of its own, or the replies that win it would all win the set's too.
+                replies = sample(replies, self.most, f"{seed}/long", lambda e: e.id)
+            yield from replies
+
+    def _by_dialogue(self) -> Iterator[list[Exchange]]:
+        return ([e for e in d.exchanges() if e.reply.is_gold] for d in self._dialogues())
+
+
+def describe_sets(
+    sets: Mapping[str, Sequence[Exchange]], splits: Mapping[str, Dialogues]
+) -> Iterator[str]:
+    """What was drawn, and what long dialogues were not allowed to offer."""
+    for name, exchanges in sets.items():
+        counts = Counter(exchange.dialogue.id for exchange in exchanges)
+        yield f"{name}: {counts.total():,} replies of {len(counts):,} dialogues"
+    for name, dialogues in splits.items():
+        replies = _Replies(dialogues)
+        if excess := [count - replies.most for count in replies.counts if count > replies.most]:
+            yield (
+                f"{name}: a dialogue offers at most {replies.most} replies, "
+                f"which leaves out {sum(excess):,} replies of {len(excess):,} long dialogues"
+            )
 
 
 def in_order(exchanges: Iterable[Exchange]) -> list[Exchange]:

@@ -4,7 +4,7 @@ from dataclasses import asdict
 
 from pipeline.evaluation.settings import SetSettings
 from pipeline.project.stage import Stage
-from pipeline.sets import draw_sets, write_sets
+from pipeline.sets import describe_sets, draw_sets, write_sets
 from pipeline.tables import dialogues_in
 
 
@@ -15,3 +15,4 @@ def run(stage: Stage) -> None:
     sizes = asdict(stage.setting("sets", SetSettings))
     sets = draw_sets(dev, test, biased, sizes, stage.setting("seed", int))
     write_sets(stage.output_folder("sets"), sets)
+    print(*describe_sets(sets, {"dev": dev, "test": test, "test_biased": biased}), sep="\n")
