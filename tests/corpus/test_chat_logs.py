@@ -79,6 +79,7 @@ def test_every_dialect_gives_the_same_dialogue_in_every_container(read, dialect)
         pretty: 1,
         f"{pretty}\n{pretty}": 2,
         json.dumps([record] * 2): 2,
+        f'{{"train": [{json.dumps(record)},\n{json.dumps(record)}]}}': 2,
         json.dumps({"version": 3, "tags": ["a"], "conversations": [record] * 2}): 2,
         json.dumps({"data": [record] * 2}, indent=1).replace("\n", "\r\n"): 2,
     }

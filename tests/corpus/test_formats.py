@@ -185,6 +185,8 @@ def test_kvpi_as_dialogues(read):
     (record,) = read(f"{header}1\t在吗\t在烤面包\t{profile}\t0\t0\n")
     assert record["profiles"] == [Profile(), Profile("male", "海外", ("白羊座",))]
     assert record["turns"] == [Turn(0, "在吗"), Turn(1, "在烤面包", True)]
+    saved = as_csv([header.split(), [1, "在吗", "在烤面包", profile, 0, 0]], ";")
+    assert read(saved) == [record]
     assert read(f"{profile} <SEP> 在烤面包\t0\t0")[0]["turns"] == [Turn(0, "在烤面包")]
 
 

@@ -51,6 +51,7 @@ def test_rows_follow_the_column_that_orders_them(read, column, cells):
         ("order", [5512] * 3),
         ("utterance_id", ["u9", "u10", "u1"]),
         ("time", ["23:58", "23:59", "0:01"]),
+        ("time", [4.5, 1.2, 3]),
         ("time", ["noon", "", "later"]),
     ],
 )
@@ -105,8 +106,8 @@ def test_rows_that_a_stray_quote_may_have_joined_are_refused(read):
 
 def test_a_table_of_chat_messages(tmp_path):
     rows = [
-        [1, "System", "You sew.", "", ""],
-        [1, "assistant", "go away", "bot-1", 0],
+        [1, "Ｓystem.", "You sew.", "", ""],
+        [1, "assistant", "go away", "bot-1", "0,00"],
         [1, "user", "how many?", "p-7", ""],
         [1, "tool", "6", "", ""],
         [1, "assistant", "<think>count</think>six.", "bot-1", 1],

@@ -30,6 +30,7 @@ from .sections import choose_sections, split_named
 from .sheets import ROWS_ABOVE_HEADER, Sheet, open_sheets
 
 _BATCH_RECORDS = 2048
+_ROW_READERS = (synthetic_persona_chat, kvpi, messages)  # of tables with a dialogue in each row
 _UNKNOWN = "unknown format; expected a table, or UTF-8 text in one of the formats of docs/data.md"
 
 
@@ -162,14 +163,15 @@ class _Opener:
         return _with_sections(corpus, list(sections), own)
 
     def _open_table(self, path: Path) -> Corpus:
-        layouts = [self._layout, synthetic_persona_chat.LAYOUT, messages.LAYOUT]
+        layouts = [self._layout, *(reader.LAYOUT for reader in _ROW_READERS)]
         sheets, others = open_sheets(path, layouts, _UNKNOWN, self.ignored)
         if not any(split_named(sheet.title) for sheet in sheets):
             sheets, others = sheets[:1], others + [sheet.title for sheet in sheets[1:]]
         profiles: table.Profiles = {}
         if self._profile_table:
-            title, profiles = table.read_profiles(self._profile_table, self._columns, self.ignored)
-            others = [t for t in others if (t, path.name) != (title, self._profile_table.name)]
+            spare, profiles = table.read_profiles(self._profile_table, self._columns, self.ignored)
+            is_one_workbook = path.name == self._profile_table.name
+            others = [t for t in others if t in spare] if is_one_workbook else others + spare
         self.ignored.update(f"sheet {title}" for title in others)
         titles = [sheet.title for sheet in sheets]
         own = choose_sections(path, titles, self._split)
@@ -178,10 +180,9 @@ class _Opener:
         return _with_sections(Corpus(path, sheets[0].layout.name, batches), titles, own)
 
     def _read_sheet(self, sheet: Sheet, profiles: table.Profiles) -> Iterator[Record]:
-        if sheet.layout is synthetic_persona_chat.LAYOUT:
-            return synthetic_persona_chat.read(sheet)
-        if sheet.layout is messages.LAYOUT:
-            return messages.read_sheet(sheet)
+        for reader in _ROW_READERS:
+            if sheet.layout is reader.LAYOUT:
+                return sheet.records(reader.read_cells)
         return table.read(sheet, profiles, self._limit)
 
 

@@ -1,6 +1,8 @@
 """What OpenAI, Anthropic, ShareGPT, TRL and Alpaca records call the same things, best first."""
 
+import unicodedata
 from collections.abc import Container, Iterable, Mapping
+from functools import lru_cache
 from typing import Any
 
 from .cells import as_text
@@ -46,9 +48,15 @@ REASONING_PARTS = ("thinking", "redacted_thinking", "reasoning")
 _ROLE_OF = {alias: role for role, aliases in ROLES.items() for alias in aliases}
 
 
+@lru_cache(maxsize=4096)
+def fold_name(name: str) -> str:
+    """A speaker's or a role's, without what differs when it is typed twice."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().rstrip(".: ").split()) or name
+
+
 def role_of(name: str) -> str:
-    """One of ROLES, or else the name itself, without case."""
-    name = name.strip().casefold()
+    """One of ROLES, or else the folded name."""
+    name = fold_name(name)
     return _ROLE_OF.get(name, name)
 
 

@@ -16,7 +16,7 @@ Sections = dict[str, list[msgspec.Raw]]
 _LIST = re.compile(rb"\s*\[\s*([{\[\]]|$)")
 _LIST_A_LINE = re.compile(rb"\s*\[.*\][^\S\n]*\n\s*\[")
 _OBJECT = re.compile(rb'\s*\{\s*"')
-_GOES_ON = re.compile(rb'\s*(\{|\{.*[{\[]|\{.*,(?=\s*"))[^\S\n]*\n')
+_GOES_ON = re.compile(rb"\s*(?=\{)(.*[{\[,:][^\S\n]*\n|.*\n\s*[,}\]])")  # beyond its first line
 _SECOND_LINE = re.compile(rb"\n\s*\S")
 _ERROR_OFFSET = re.compile(r"\(byte ([0-9]+)\)")
 

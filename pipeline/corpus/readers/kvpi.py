@@ -1,11 +1,20 @@
 """KvPI: a Weibo reply, its author's profile, and whether the two agree in one domain."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from ...records import Profile, Verdict
 from .cleaning import clean_gender, clean_items, clean_weibo_area, collapse_spaces, join_segments
 from .entry import Identified, Script
+from .sheets import Layout
+
+# The file once a spreadsheet has saved it.
+LAYOUT = Layout(
+    "kvpi",
+    {"post": ("Query",), "reply": ("Response",), "profile": ("Profile",), "domain": ("Domain",)},
+    required=("post", "reply", "profile", "domain"),
+)
 
 _HEADER = re.compile(r"\s*id\s*\t\s*query\s*\t\s*response\s*\t\s*profile\s*\t", re.IGNORECASE)
 _SEPARATOR = re.compile("<sep>", re.IGNORECASE)
@@ -35,10 +44,17 @@ def recognises(line: str) -> bool:
 
 
 def parse(line: bytes) -> Identified | None:
-    if not (row := parse_row(line)):
-        return None
-    post = [] if row.post is None else [(0, row.post)]
-    return Script((Profile(), row.profile), [*post, (1, row.reply)]).identified()
+    return _identified(row.post, row.reply, row.profile) if (row := parse_row(line)) else None
+
+
+def read_cells(cells: Mapping[str, str]) -> Identified:
+    post, reply = (collapse_spaces(cells[column]) for column in ("post", "reply"))
+    return _identified(post, reply, _parse_profile(cells["profile"]))
+
+
+def _identified(post: str | None, reply: str, profile: Profile) -> Identified:
+    opening = [] if post is None else [(0, post)]
+    return Script((Profile(), profile), [*opening, (1, reply)]).identified()
 
 
 def parse_row(line: bytes) -> Row | None:

@@ -6,19 +6,20 @@ from dataclasses import dataclass
 from typing import Any
 
 from . import aliases
-from .aliases import ASSISTANT, SYSTEM, TOOL, keys_of, other_keys, role_of
+from .aliases import ASSISTANT, SYSTEM, TOOL, fold_name, keys_of, other_keys, role_of
 from .cells import as_text
 
 # A chat template may open the reasoning itself, and a length limit may leave it unclosed.
 _REASONING = re.compile(
     r"\A\s*<(think|thinking|reasoning)>.*?(</\1>|\Z)|\A(?!.*<think>).*?</think>(?=\s*\n)", re.DOTALL
 )
+_NO = re.compile(r"false|0+([.,]0*)?(e[+-]?0+)?%?", re.IGNORECASE)
 _TOOL_USE = re.compile(r"<(tool_call|tool_response)>.*?(</\1>|\Z)", re.DOTALL)
 
 
 @dataclass(frozen=True, slots=True)
 class Message:
-    name: str  # the role as the record writes it, without case
+    name: str  # the role as the record writes it, folded
     written: str  # with any reasoning and tool use that stand in the text
     text: str
     is_target: bool
@@ -29,7 +30,7 @@ def read_message(message: Any, ignored: Counter[str]) -> Message | None:
     keys = keys_of(message, aliases.MESSAGE) if isinstance(message, dict) else {}
     if "role" not in keys:
         raise ValueError(f"a message needs a `role` and a `content`, unlike {str(message)[:60]!r}")
-    name = as_text(message[keys["role"]]).strip().casefold()
+    name = fold_name(as_text(message[keys["role"]]))
     role = role_of(name)
     if role == TOOL:
         ignored["tool message"] += 1
@@ -62,7 +63,7 @@ def spoken_text(text: str, role: str, ignored: Counter[str]) -> str:
 
 def is_refused(mark: object) -> bool:
     """Whether a weight or a label says not to learn from a reply."""
-    return as_text(mark).strip().lower() in ("0", "0.0", "false")
+    return bool(_NO.fullmatch(as_text(mark).strip()))
 
 
 def _join_parts(content: Any, ignored: Counter[str]) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -10,12 +10,22 @@ import msgspec
 
 from ...records import Profile
 from . import aliases
-from .aliases import ASSISTANT, SYSTEM, TOOL, USER, keys_of, other_keys, person_of, role_of
+from .aliases import (
+    ASSISTANT,
+    SYSTEM,
+    TOOL,
+    USER,
+    fold_name,
+    keys_of,
+    other_keys,
+    person_of,
+    role_of,
+)
 from .cells import as_text
 from .cleaning import GivenProfile, clean_profile, clean_text, split_sentences
-from .entry import CONTEXT_ONLY, Identified, Record, Script
+from .entry import CONTEXT_ONLY, Identified, Script
 from .message_text import Message, is_refused, read_message
-from .sheets import Layout, Sheet
+from .sheets import Layout
 
 # A sheet with a prompt and its reply in each row.
 LAYOUT = Layout(
@@ -49,15 +59,8 @@ def parse(content: bytes) -> Identified:
     return _read(record if isinstance(record, dict) else {"messages": record})
 
 
-def read_sheet(sheet: Sheet) -> Iterator[Record]:
-    for row in sheet.rows:
-        try:
-            if row.fault:
-                raise ValueError(row.fault)
-            record = {LAYOUT.headers[field][0]: cell for field, cell in row.cells.items()}
-            yield row.number, _read(record)
-        except ValueError as error:
-            yield sheet.broken(row, str(error))
+def read_cells(cells: Mapping[str, str]) -> Identified:
+    return _read({LAYOUT.headers[field][0]: cell for field, cell in cells.items()})
 
 
 def _read(record: dict[str, Any]) -> Identified:
@@ -187,7 +190,7 @@ def _given_profiles(value: Any, roles: Mapping[str, str]) -> dict[str, Profile]:
         given = dict(zip((USER, ASSISTANT) if has_usual_roles else roles, given, strict=False))
     profiles = {}
     for name, profile in (given or {}).items():
-        role = roles.get(name.strip().casefold(), role_of(name))
+        role = roles.get(fold_name(name), role_of(name))
         if profile and role not in (USER, ASSISTANT, *roles.values()):
             raise ValueError(f"`profiles` names {name[:40]!r}, which is the role of no message")
         if profile:

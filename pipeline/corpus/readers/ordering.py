@@ -8,15 +8,18 @@ from itertools import pairwise
 
 from dateutil import parser
 
+from .aliases import fold_name
 from .sheets import Row, RowError
 
+_TIME_COLUMNS = ("time", "clock", "date")
 # `order` has to hold numbers. The others may be something else, such as a shop's order or a UUID.
-ORDERING_COLUMNS = ("order", "sequence", "time", "date", "serial")
+ORDERING_COLUMNS = ("order", "sequence", *_TIME_COLUMNS, "serial")
 
 _CLOCK = re.compile(r"[0-9]{1,2}:[0-9:.]+\s*([AP]M)?", re.IGNORECASE)
 _DAY_AND_MONTH = re.compile(r"[0-9]{1,2}[/.-][0-9]{1,2}[/.-]")
 _CHINESE_DATE = str.maketrans("年月日", "-- ")
 _HALF_A_DAY = 12 * 3600
+_LEAST_DATE = 25569  # 1970 in the days that spreadsheets count; in Unix seconds, any date is more
 
 
 def sort_rows(rows: Sequence[Row]) -> tuple[list[Row], tuple[str, ...]]:
@@ -29,8 +32,8 @@ def sort_rows(rows: Sequence[Row]) -> tuple[list[Row], tuple[str, ...]]:
         return _by_number(rows, "order"), ("order",)
     if _counts_turns(rows, "sequence"):
         return _by_number(rows, "sequence"), ("sequence",)
-    if ("time" in columns or "date" in columns) and (timed := _by_time(rows)):
-        return timed, ("time", "date")
+    if columns.keys() & _TIME_COLUMNS and (timed := _by_time(rows)):
+        return timed, _TIME_COLUMNS
     if _counts_turns(rows, "serial"):
         return _by_number(rows, "serial"), ("serial",)
     return list(rows), ()
@@ -54,7 +57,7 @@ def _by_number(rows: Sequence[Row], column: str) -> list[Row]:
     numbers = _numbers([row.cells[column] for row in rows])
     speakers: dict[float, set[str]] = {}
     for row, number, before in zip(rows, numbers, [None, *numbers], strict=False):
-        earlier, speaker = speakers.setdefault(number, set()), row.cells["speaker"].casefold()
+        earlier, speaker = speakers.setdefault(number, set()), fold_name(row.cells["speaker"])
         if speaker in earlier or (earlier and number != before):
             raise RowError(
                 row,
@@ -69,7 +72,8 @@ def _by_time(rows: Sequence[Row]) -> list[Row]:
     """Empty if the cells do not tell."""
     cells = list(map(_moment, rows))
     if numbers := _numbers(cells):
-        return _oldest_first(rows, numbers)
+        is_duration = "time" not in rows[0].cells and min(numbers) < _LEAST_DATE
+        return [] if is_duration else _oldest_first(rows, numbers)
     try:
         readings = [[_seconds(cell, day_first) for cell in cells] for day_first in (False, True)]
     except (ValueError, OverflowError):
@@ -89,7 +93,7 @@ def _by_time(rows: Sequence[Row]) -> list[Row]:
 
 
 def _moment(row: Row) -> str:
-    date, time = row.cells.get("date", ""), row.cells.get("time", "")
+    date, time = row.cells.get("date", ""), row.cells.get("time", row.cells.get("clock", ""))
     if date and _CLOCK.fullmatch(time):
         return f"{date.removesuffix(' 00:00:00')} {time}"  # a workbook's dates are midnights
     return time or date

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
@@ -13,7 +13,7 @@ import msgspec
 
 from ...errors import InputError
 from .cells import Grid, MisquotedError, container_of, read_titled_grids
-from .entry import Record, broken
+from .entry import Identified, Record, broken
 
 ROWS_ABOVE_HEADER = 30
 _MAX_COLUMNS = 1024
@@ -64,6 +64,16 @@ class Sheet:
     rows: Iterator[Row]
     title: str  # in a workbook
     headers: Mapping[str, str]  # of the columns that are read, as the file has them
+
+    def records(self, read_cells: Callable[[Mapping[str, str]], Identified]) -> Iterator[Record]:
+        """For a layout with a whole dialogue in each row."""
+        for row in self.rows:
+            try:
+                if row.fault:
+                    raise ValueError(row.fault)
+                yield row.number, read_cells(row.cells)
+            except ValueError as error:
+                yield self.broken(row, str(error))
 
     def broken(self, row: Row, cause: str) -> Record:
         content = msgspec.json.encode(row.cells)

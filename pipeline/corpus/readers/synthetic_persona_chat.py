@@ -2,12 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Mapping
 
 from ...records import Profile
 from .cleaning import clean_items, collapse_spaces
-from .entry import Record, Script
-from .sheets import Layout, Sheet
+from .entry import Identified, Script
+from .sheets import Layout
 
 LAYOUT = Layout(
     "synthetic_persona_chat",
@@ -22,16 +22,12 @@ LAYOUT = Layout(
 _TURN = re.compile(r"^ *(\**) *User ?([12]) ?[:：]\1?(.*)", re.IGNORECASE | re.MULTILINE)
 
 
-def read(sheet: Sheet) -> Iterator[Record]:
-    for row in sheet.rows:
-        if row.fault:
-            yield sheet.broken(row, row.fault)
-            continue
-        personas = (row.cells[column].split("\n") for column in ("first", "second"))
-        profiles = [Profile(sentences=clean_items(persona)) for persona in personas]
-        # Lines without a speaker are stage directions. A speaker may be set in *stars*.
-        turns = _TURN.findall(row.cells["conversation"])
-        utterances = [(int(user) - 1, collapse_spaces(text)) for _, user, text in turns]
-        lines = sum(bool(line.strip()) for line in row.cells["conversation"].split("\n"))
-        ignored = Counter(["line without a speaker"] * (lines - len(turns)))
-        yield row.number, Script(profiles, utterances, ignored=ignored).identified()
+def read_cells(cells: Mapping[str, str]) -> Identified:
+    personas = (cells[column].split("\n") for column in ("first", "second"))
+    profiles = [Profile(sentences=clean_items(persona)) for persona in personas]
+    # Lines without a speaker are stage directions. A speaker may be set in *stars*.
+    turns = _TURN.findall(cells["conversation"])
+    utterances = [(int(user) - 1, collapse_spaces(text)) for _, user, text in turns]
+    lines = sum(bool(line.strip()) for line in cells["conversation"].split("\n"))
+    ignored = Counter(["line without a speaker"] * (lines - len(turns)))
+    return Script(profiles, utterances, ignored=ignored).identified()

@@ -9,8 +9,8 @@ from ...errors import InputError
 from ...records import Profile
 from ..limits import MAX_RECORD_BYTES, TOO_LONG
 from ..settings import PROFILE_FIELDS
-from .aliases import ASSISTANT, PERSON, SYSTEM, TOOL, role_of
-from .cleaning import Attributes, clean_profile, clean_text, collapse_spaces
+from .aliases import ASSISTANT, PERSON, SYSTEM, TOOL, fold_name, role_of
+from .cleaning import Attributes, clean_profile, clean_text
 from .entry import CONTEXT_ONLY, Identified, Record, Script
 from .message_text import is_refused, spoken_text
 from .messages import assistant_profile
@@ -27,7 +27,7 @@ _HEADERS: _Headers = {
         *("dialogue_id", "dialog_id", "conversation_id", "conv_id", "dialogue", "dialog"),
         *("chat_id", "session_id", "thread_id"),
     ),
-    "speaker": ("speaker", "speaker_id", "role", "sender", "author", "from"),
+    "speaker": ("speaker", "speaker_id", "role", "sender"),
     "text": ("text", "utterance", "message", "content"),
     "order": ("turn", "turn_id", "turn_index", "utterance_idx"),
     "gender": ("gender", "sex"),
@@ -41,7 +41,8 @@ _TURN_HEADERS: _Headers = {
         *("order", "turn_number", "turn_no", "turn_idx", "utterance_index", "message_index"),
         *("utterance_id", "sequence", "seq", "position"),
     ),
-    "time": ("timestamp", "created_at", "sent_at", "datetime", "time"),
+    "time": ("timestamp", "created_at", "sent_at", "datetime"),
+    "clock": ("time",),
     "date": ("date",),
     "serial": ("message_id",),
     "person": PERSON,
@@ -67,12 +68,12 @@ def _unnamed(usual: _Headers, columns: Mapping[str, str]) -> _Headers:
 
 def read_profiles(
     path: Path, columns: Mapping[str, str], ignored: Counter[str]
-) -> tuple[str, Profiles]:
-    """The title of the sheet that holds them, and the profiles."""
+) -> tuple[list[str], Profiles]:
+    """The titles of the sheets that are not read, and the profiles."""
     headers = _headers(columns)
     headers["speaker"] += (*_HEADERS["speaker"], "id", "name")
     wanted = Layout("profiles", headers, ["speaker"], one_of=PROFILE_FIELDS)
-    (sheet, *_), _ = open_sheets(path, [wanted], "not a table of profiles", ignored)
+    (sheet, *later), others = open_sheets(path, [wanted], "not a table of profiles", ignored)
     profiles: Profiles = {}
     for row in sheet.rows:
         try:
@@ -80,7 +81,7 @@ def read_profiles(
             profiles[key] = _merged(profiles.get(key, Profile()), row)
         except ValueError as error:
             raise InputError(f"{sheet.place} {row.number}: {error}") from None
-    return sheet.title, profiles
+    return others + [each.title for each in later], profiles
 
 
 def read(sheet: Sheet, profiles: Profiles, limit: int | None) -> Iterator[Record]:
@@ -164,7 +165,7 @@ def _profiles(rows: list[Row], known: Profiles) -> dict[str, Profile]:
 def _speaker(row: Row) -> str:
     if row.fault or not row.cells["speaker"]:
         raise ValueError(row.fault or "the speaker is empty")
-    return collapse_spaces(row.cells["speaker"]).casefold()
+    return fold_name(row.cells["speaker"])
 
 
 def _merged(profile: Profile, row: Row) -> Profile:

@@ -62,7 +62,8 @@ def join_rows(numbered: Iterable[tuple[int, bytes]]) -> Iterator[tuple[int, byte
 def _continues(row: _Row, rows: list[_Row]) -> bool:
     """Whether the row is a further step of their dialogue, and not the start of its copy."""
     is_new = all(len(row.history) != len(other.history) for other in rows)
-    return is_new and all(a == b for a, b in zip(row.texts, rows[-1].texts, strict=False))
+    agrees = all(a == b for a, b in zip(row.texts, rows[-1].texts, strict=False))
+    return is_new and (agrees or row.conv_id is not None)
 
 
 def parse(content: bytes) -> Identified:
