@@ -61,7 +61,8 @@ def _profile(parts: list[str] | None) -> Any:
     if files and len(parts) > 1:
         raise InputError(f"{files[0]} is a whole profile; give no sentence beside it")
     text = _read_file(Path(files[0])) if files else parts[0]
-    if len(parts) > 1 or not _JSON_START.match(text):
+    is_json = _JSON_START.match(text) or (files and files[0].lower().endswith(".json"))
+    if len(parts) > 1 or not is_json:
         return text.splitlines() if files else parts
     try:
         profile = json.loads(text)

@@ -1,7 +1,6 @@
 """Another system's replies as JSON: a value a line, or one list."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -56,7 +55,7 @@ def _reply(value: Any) -> str:
     if value is None or isinstance(value, str):
         return value or ""
     if isinstance(value, list) and value and isinstance(value[-1], dict):
-        last = read_message(value[-1], Counter())
+        last = read_message(value[-1], [])
         if last and aliases.role_of(last.name) == aliases.USER:
             raise ValueError("the last message is the user's, and no reply")
         return last.text if last else ""

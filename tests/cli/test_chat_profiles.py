@@ -60,6 +60,12 @@ def test_what_a_card_holds_beyond_a_profile_is_named(talk):
     assert (result.stdout, "first_mes" in result.stderr) == ("|".join(FACTS) + "\n", True)
 
 
+def test_damaged_json_is_not_taken_for_sentences(talk, tmp_path):
+    (tmp_path / "card.json").write_text(f"// exported\n{json.dumps(CARD)}")
+    with pytest.raises(InputError, match="not valid JSON"):
+        talk("--robot", "card.json")
+
+
 def test_a_missing_file_is_no_sentence_and_a_long_sentence_no_file(talk):
     with pytest.raises(InputError, match=r"otilie\.json: No such file"):
         talk("--robot", "otilie.json")

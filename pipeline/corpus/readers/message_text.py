@@ -1,7 +1,6 @@
 """What one chat message says aloud, without its reasoning, tool use and media."""
 
 import re
-from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
@@ -25,7 +24,7 @@ class Message:
     is_target: bool
 
 
-def read_message(message: Any, ignored: Counter[str]) -> Message | None:
+def read_message(message: Any, ignored: list[str]) -> Message | None:
     """None if nobody speaks in it. Adds what it leaves out to `ignored`."""
     keys = keys_of(message, aliases.MESSAGE) if isinstance(message, dict) else {}
     if "role" not in keys:
@@ -33,31 +32,32 @@ def read_message(message: Any, ignored: Counter[str]) -> Message | None:
     name = fold_name(as_text(message[keys["role"]]))
     role = role_of(name)
     if role == TOOL:
-        ignored["tool message"] += 1
+        ignored.append("tool message")
         return None
     if role in aliases.REASONING_PARTS or message.get("channel") == "analysis":
-        ignored["reasoning"] += 1
+        ignored.append("reasoning")
         return None
-    unspoken = Counter[str](kind for kind in ("tool call", "reasoning") if kind in keys)
+    unspoken = [kind for kind in ("tool call", "reasoning") if kind in keys]
     written = _join_parts(message.get(keys.get("content")), unspoken)
     text = spoken_text(written, role, unspoken)
-    ignored.update(unspoken)
-    ignored.update(other_keys(message, keys.values()))
+    ignored += unspoken + other_keys(message, keys.values())
     # A picture alone is a turn, though an empty one: the next reply would make no sense without.
-    if not text.strip() and unspoken and unspoken.keys() <= {"tool call", "reasoning", "tool part"}:
+    if not text.strip() and unspoken and set(unspoken) <= {"tool call", "reasoning", "tool part"}:
         return None
-    return Message(name, written, text, not is_refused(message.get(keys.get("weight"))))
+    return Message(
+        name, written, text, "weight" not in keys or not is_refused(message[keys["weight"]])
+    )
 
 
-def spoken_text(text: str, role: str, ignored: Counter[str]) -> str:
+def spoken_text(text: str, role: str, ignored: list[str]) -> str:
     if "<" not in text or role == SYSTEM:  # which may well explain these tags
         return text
     if role == ASSISTANT:
         text, found = _REASONING.subn("", text)
-        ignored.update(["reasoning"] * found)
+        ignored += ["reasoning"] * found
     if role == ASSISTANT or text.lstrip().startswith("<tool_response>"):
         text, found = _TOOL_USE.subn("", text)
-        ignored.update(["tool part"] * found)
+        ignored += ["tool part"] * found
     return text
 
 
@@ -66,7 +66,7 @@ def is_refused(mark: object) -> bool:
     return bool(_NO.fullmatch(as_text(mark).strip()))
 
 
-def _join_parts(content: Any, ignored: Counter[str]) -> str:
+def _join_parts(content: Any, ignored: list[str]) -> str:
     if isinstance(content, list):
         return " ".join(_join_parts(part, ignored) for part in content)
     if not isinstance(content, dict):
@@ -75,11 +75,11 @@ def _join_parts(content: Any, ignored: Counter[str]) -> str:
     text = next((content[key] for key in (*aliases.PART_TEXT, "parts") if key in given), None)
     kind = str(content.get("type") or ("text" if text or not given else given[0]))
     if kind in aliases.REASONING_PARTS or content.get("thought"):
-        ignored["reasoning"] += 1
+        ignored.append("reasoning")
     elif "tool" in kind or "function" in kind:
-        ignored["tool part"] += 1
+        ignored.append("tool part")
     elif kind in aliases.TEXT_PARTS or "text" in given:
         return _join_parts(text, ignored)
     else:
-        ignored[f"{kind[:40]} part"] += 1
+        ignored.append(f"{kind[:40]} part")
     return ""

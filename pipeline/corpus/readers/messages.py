@@ -69,8 +69,9 @@ def _read(record: dict[str, Any]) -> Identified:
     if not (fields.keys() & {"messages", "prompt", "input", "reply"} or "messages" in record):
         raise ValueError("expected a list of `messages`, or a `prompt` and its `completion`")
     listed = _take_messages(fields)
-    ignored: Counter[str] = Counter()
-    messages = list(filter(None, (read_message(message, ignored) for message in listed)))
+    unspoken: list[str] = []
+    messages = list(filter(None, (read_message(message, unspoken) for message in listed)))
+    ignored = Counter(unspoken)
     said = [message for message in messages if role_of(message.name) != SYSTEM]
     roles = _cast([message.name for message in said])
     given = _given_profiles(fields.pop("profiles", None), roles)

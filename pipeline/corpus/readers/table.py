@@ -130,9 +130,12 @@ def _assemble(sheet: Sheet, rows: list[Row], known: Profiles, is_chat: bool) -> 
     ignored.update([CONTEXT_ONLY] * len(context))
     # A column of ids may name each row's speaker, and the assistant is in every dialogue.
     people = (row.cells.get("person", "") for row in said if _speaker(row) not in assistants)
+    unspoken: list[str] = []
+    spoken = [(n, clean_text(spoken_text(t, roles[speakers[n]], unspoken))) for n, t in written]
+    ignored.update(unspoken)
     return id_, Script(
         [profiles[speaker] for speaker in speakers],
-        [(n, clean_text(spoken_text(text, roles[speakers[n]], ignored))) for n, text in written],
+        spoken,
         gold_speakers=list(map(speakers.index, assistants)) or None,
         person=next((person for person in people if person.lower() not in _BLANK), ""),
         ignored=ignored,

@@ -50,7 +50,7 @@ def join_rows(numbered: Iterable[tuple[int, bytes]]) -> Iterator[tuple[int, byte
             yield number, content  # `parse` names its fault
             continue
         row.candidates = row.candidates[-2:]  # the gold reply, and a sign that there were others
-        known = dialogues.setdefault((str(row.conv_id), *row.personality), [])
+        known = dialogues.setdefault((str(row.conv_id), *clean_items(row.personality)), [])
         if rows := next((rows for _, rows in reversed(known) if _continues(row, rows)), None):
             insort(rows, row, key=lambda row: len(row.history))
         else:
