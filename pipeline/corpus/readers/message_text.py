@@ -37,7 +37,7 @@ def read_message(message: Any, ignored: list[str]) -> Message | None:
     if role in aliases.REASONING_PARTS or message.get("channel") == "analysis":
         ignored.append("reasoning")
         return None
-    unspoken = [kind for kind in ("tool call", "reasoning") if kind in keys]
+    unspoken: list[str] = [kind for kind in ("tool call", "reasoning") if kind in keys]
     written = _join_parts(message.get(keys.get("content")), unspoken)
     text = spoken_text(written, role, unspoken)
     ignored += unspoken + other_keys(message, keys.values())
