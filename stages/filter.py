@@ -2,7 +2,9 @@
 
 from pipeline.corpus.exclusions import read_exclusions
 from pipeline.corpus.filtering import filter_corpus
+from pipeline.corpus.funnel import describe_funnels
 from pipeline.corpus.settings import FilterSettings
+from pipeline.project.layout import known_presets
 from pipeline.project.roles import fetched
 from pipeline.project.stage import Stage
 
@@ -10,6 +12,7 @@ from pipeline.project.stage import Stage
 def run(stage: Stage) -> None:
     settings = stage.setting("filter", FilterSettings)
     # The preset names this stage's paths, so a change to it reruns the stage without a param.
-    exclusions = read_exclusions(stage.inputs.exclusions(), stage.params["preset"])
+    exclusions = read_exclusions(stage.inputs.exclusions(), stage.params["preset"], known_presets())
     files = fetched(stage.inputs.raw("corpus"))
-    filter_corpus(files, settings, stage.outputs.filtered(), exclusions)
+    funnels = filter_corpus(files, settings, stage.outputs.filtered(), exclusions)
+    print(*describe_funnels(funnels), sep="\n")

@@ -7,6 +7,12 @@ from pathlib import Path
 DAG, LOCK, WORK = Path("dvc.yaml"), Path("dvc.lock"), Path(".work")
 CODE, PLAN = Path("code.yaml"), Path("plan.yaml")  # the params that the first two stages derive
 LOCAL = Path("data/local")  # links to the user's files, so that no local path reaches the lock
+PRESETS = Path(__file__).parent / "presets"
+
+
+def known_presets() -> list[str]:
+    """Those that are built in, and those that have been run here."""
+    return [path.stem for path in (*PRESETS.glob("*.yaml"), *Path("metrics").glob("*/"))]
 
 
 def _place(template: str, suffix: str = "") -> Callable[..., Path]:

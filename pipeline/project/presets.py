@@ -10,7 +10,7 @@ from ruamel.yaml import YAML, CommentedSeq
 
 from ..errors import InputError
 from ..files import written_whole
-from .layout import WORK
+from .layout import PRESETS, WORK
 from .local_data import OWN_PRESETS, fit_to_own_data, link_files, own_preset
 from .params import PARAMS, read_yaml, setting, suggestion
 from .pins import pin_backbones
@@ -18,24 +18,23 @@ from .published import published_params, switch_lock
 from .schema import check_params
 from .source_settings import SourceSettings
 
-_FOLDER = Path(__file__).parent / "presets"
 _DEFAULT = "demo"  # holds every section; the others hold their differences
 PREVIOUS_PARAMS = WORK / "previous-params.yaml"
 
 
 def preset_names() -> list[str]:
-    return sorted(path.stem for path in _FOLDER.glob("*.yaml"))
+    return sorted(path.stem for path in PRESETS.glob("*.yaml"))
 
 
 def default_params_file() -> Path:
-    return _FOLDER / f"{_DEFAULT}.yaml"
+    return PRESETS / f"{_DEFAULT}.yaml"
 
 
 def preset_params(name: str) -> Any:
     if name not in preset_names():
         hint = suggestion(name, preset_names()) or f"; the presets are {', '.join(preset_names())}"
         raise InputError(f"there is no preset {name}{hint}")
-    changes = read_yaml(_FOLDER / f"{name}.yaml", keep_comments=True)
+    changes = read_yaml(PRESETS / f"{name}.yaml", keep_comments=True)
     if name == _DEFAULT:
         return changes
     # Never from params.yaml, so that no value leaks from the preset before.

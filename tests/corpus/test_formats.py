@@ -59,7 +59,7 @@ def test_a_table_gives_dialogues(read):
     assert (first["line"], second["line"], first["id"][:2]) == (2, 5, "7-")
     assert first["profiles"] == [ANN, BO]
     assert first["turns"] == [Turn(0, ROWS[0][2]), Turn(0, "NA", True), Turn(1, "null", True)]
-    assert second["turns"] == [Turn(0, "好！🪁"), Turn(1, "two lines", True)]
+    assert second["turns"] == [Turn(0, "好！🪁"), Turn(1, "two\nlines", True)]
 
 
 TITLED = [["2026 export"], [], [" Dialogue ID", "SPEAKER ", "Text", "Gender", "Area", "Tags"]]
@@ -134,9 +134,9 @@ def test_messages(read):
         (record,) = read(as_lines([{"messages": messages, "profiles": profiles, "turns": 3}]))
         assert record["profiles"] == [Profile(sentences=("i sail.",)), BO]
         assert record["turns"] == [Turn(1, "hello"), Turn(0, "hi"), Turn(1, "ho", True)]
-    assert read(as_lines([{"messages": messages}]))[0]["profiles"] == [Profile()] * 2
-    with pytest.raises(InputError, match=r"line 1: .*'bot'"):
-        read(as_lines([{"messages": messages, "profiles": {"bot": bo}}]))
+    assert read(as_lines([{"messages": messages[1:]}]))[0]["profiles"] == [Profile()] * 2
+    with pytest.raises(InputError, match=r"line 1: .*'pilot'"):
+        read(as_lines([{"messages": messages, "profiles": {"pilot": bo}}]))
 
 
 def test_transfertransfo_in_every_container(read):
@@ -185,6 +185,8 @@ def test_kvpi_as_dialogues(read):
     (record,) = read(f"{header}1\t在吗\t在烤面包\t{profile}\t0\t0\n")
     assert record["profiles"] == [Profile(), Profile("male", "海外", ("白羊座",))]
     assert record["turns"] == [Turn(0, "在吗"), Turn(1, "在烤面包", True)]
+    saved = as_csv([header.split(), [1, "在吗", "在烤面包", profile, 0, 0]], ";")
+    assert read(saved) == [record]
     assert read(f"{profile} <SEP> 在烤面包\t0\t0")[0]["turns"] == [Turn(0, "在烤面包")]
 
 

@@ -1,5 +1,6 @@
 """PersonalDialog's JSON Lines: the training, ECDT, hub and `load_dataset` layouts."""
 
+from collections.abc import Mapping
 from typing import ClassVar
 
 import msgspec
@@ -43,6 +44,8 @@ class _Record(msgspec.Struct, gc=False):
     golden_response: _Text | None = None
     responder_profile: _Profile | None = None
     response_profile: _Profile | None = None  # the same, as ECDT's random set names it
+    person: ClassVar[str] = ""
+    ignored: ClassVar[Mapping[str, int]] = {}
 
     def __post_init__(self) -> None:
         uid = self.uid
@@ -73,7 +76,7 @@ class _Record(msgspec.Struct, gc=False):
 
     def clean_turns(self) -> tuple[Turn, ...]:
         numbers = renumber(self.uid)
-        first_gold = max(len(self.dialog) - 1, 1) if self.golden_response else 1
+        first_gold = len(self.dialog) - self.count_gold()
         return tuple(
             Turn(numbers[speaker], _clean_text(text), index >= first_gold)
             for index, (speaker, text) in enumerate(zip(self.uid, self.dialog, strict=True))
@@ -81,6 +84,10 @@ class _Record(msgspec.Struct, gc=False):
 
     def count_turns(self) -> int:
         return len(self.dialog)
+
+    def count_gold(self) -> int:
+        replies = max(len(self.dialog) - 1, 0)
+        return min(replies, 1) if self.golden_response else replies
 
 
 _decode = msgspec.json.Decoder(_Record, strict=False).decode  # a `uid` may be "0" or 0.0
