@@ -60,6 +60,16 @@ stages:
     outs:
       - data/${preset}/sets
 
+  lengths:
+    desc: Settle the generators' limits on the train split, and count what they cut
+    cmd: python -m stages lengths
+    params: [generator.backbone, generator.lengths, {code.yaml: [lengths]}]
+    deps:
+      - data/${preset}/filtered
+    outs:
+      - data/${preset}/lengths.json
+      - data/${preset}/cuts.json
+
   card:
     desc: The data card, from sources to splits
     cmd: python -m stages card
@@ -68,6 +78,7 @@ stages:
       - data/${preset}/raw/sources.json
       - data/${preset}/filtered
       - data/${preset}/labelled
+      - data/${preset}/cuts.json
     outs:
       - metrics/${preset}/card.json: {cache: false}
 
@@ -195,6 +206,7 @@ stages:
     deps:
       - data/${preset}/labelled/train.parquet
       - data/${preset}/labelled/dev.parquet
+      - data/${preset}/lengths.json
       - data/${preset}/negatives/by_system/${item.system}.tsv
     outs:
       - models/${preset}/generators/${key}

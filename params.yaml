@@ -33,7 +33,7 @@ filter:
 label:
   sentence_threshold: 4.0
 
-sets: {random: 300, biased: 300, whole: 10000, tuning: 150, calibration: 1000}  # replies in each
+sets: {random: 200, biased: 200, whole: 10000, tuning: 150, calibration: 1000}  # replies in each
 
 word2vec: {neighbours: 5, min_similarity: 0.55, dimensions: 64, window: 2, min_count: 5, epochs: 20}
 
@@ -52,7 +52,7 @@ classifiers:
     folds: 0
   judge:
     backbone: {name: scratch, commit: null, shape: {layers: 2, width: 64, heads: 4, vocabulary: 1200}}
-    training: {epochs: 5, batch_size: 32, learning_rate: 0.004, warmup_steps: 50, optimizer: muon}
+    training: {epochs: 4, batch_size: 48, learning_rate: 0.005, warmup_steps: 30, optimizer: muon}
     max_examples: 10000
     folds: 0
   tests: {persona: 1000, relevance: 300, judge: 2000}
@@ -61,7 +61,7 @@ generator:  # the same for every system
   backbone: {name: scratch, commit: null, shape: {layers: 2, width: 96, heads: 3, vocabulary: 1200}}
   memory: layer
   lengths: {profile: 48, turn: 32, context: 192}
-  training: {epochs: 2, batch_size: 12, learning_rate: 0.006, warmup_steps: 20, optimizer: muon, schedule: linear}
+  training: {epochs: 1, batch_size: 8, learning_rate: 0.006, warmup_steps: 20, optimizer: muon, schedule: linear}
 
 systems:  # each is a generator and a ranker
   bipersona:  # ours

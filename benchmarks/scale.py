@@ -23,7 +23,10 @@ from .record import record
 
 _DIALOGUES, _CONCEPTNET_ROWS = 5_438_165, 34_074_917
 _REPLIES = 78_010  # ten times ConvAI2 valid
-_STAGES = {"zh": ("filter", "label", "card", "sets", "word2vec"), "en": ("conceptnet_import",)}
+_STAGES = {
+    "zh": ("filter", "label", "lengths", "card", "sets", "word2vec"),
+    "en": ("conceptnet_import",),
+}
 
 
 def run_stage(name: str) -> dict[str, float]:
@@ -56,6 +59,7 @@ def measure(divisor: int) -> dict[str, dict[str, float]]:
     overlay(params, {"sources": {"origin": "local", "files": files}, "word2vec": {"epochs": 5}})
     params["sets"]["biased"] = 0  # these random words mention no profile
     write_params(params)
+    run_stage("code")
     run_stage("fetch")
     for params["language"], names in _STAGES.items():
         write_params(params)

@@ -7,12 +7,16 @@ from contextlib import contextmanager
 
 _EXHAUSTED = {
     "No space left|disk is full": "the disk is full",
-    "out of memory": "lower compute.micro_batch_size or decoding.batch_size",
+    "out of memory": "lower compute.pass_tokens or decoding.batch_size",
 }
 
 
 class InputError(Exception):
     """A bad record, file or setting. Shown as one message, which names the place and the cause."""
+
+
+class CutWarning(UserWarning):
+    """A text was over a model's limit, so a part of it played no part."""
 
 
 def require_format(stored: str, found: object, wanted: int) -> None:

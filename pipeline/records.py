@@ -57,6 +57,10 @@ class Dialogue:
     line: int = 0  # where it starts there, from 1
     person: str = ""  # the record's `user_id`, if it has one
 
+    def targets(self) -> list[int]:
+        """The turns that a model may learn to say."""
+        return [turn for turn in range(1, len(self.turns)) if self.turns[turn].is_target]
+
     def exchanges(self) -> list["Exchange"]:
         """Every turn but the first, whoever says it."""
         return [Exchange(self, turn) for turn in range(1, len(self.turns))]
@@ -116,6 +120,7 @@ class Candidate:
     relevance: float | None = None  # log P_rel(Y, Z) of eq. 32; None until scored
     presence: Presence | None = None  # that a branched generator wrote it under
     signals: dict[str, float] = field(default_factory=dict)  # what else a rule can weigh
+    is_cut: bool = False  # it reached the limit of tokens before its end token
 
 
 @dataclass(frozen=True, slots=True)
@@ -151,3 +156,4 @@ class Reply:
     entailment: float | None = None  # the strongest of any fact of the robot's profile
     contradiction: float | None = None
     user_entailment: float | None = None  # of the user's facts; None if it entails the robot's
+    is_cut: bool = False  # as `Candidate.is_cut`

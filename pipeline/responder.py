@@ -1,14 +1,15 @@
 """A trained system outside the pipeline: replies, and the likelihood of replies."""
 
+import warnings
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import msgspec
 
-from .corpus.readers.cleaning import GivenProfile, clean_profile, collapse_spaces
+from .corpus.readers.cleaning import GivenProfile, clean_profile, clean_text
 from .engine.modeling.devices import Worker
-from .errors import InputError
+from .errors import CutWarning, InputError
 from .generators.decoder import Decoder
 from .generators.folder import load_generator
 from .ranking.ranker import Ranker
@@ -65,7 +66,11 @@ class Responder:
         exchanges = [_exchange(user, robot, history, "")]
         generations = self._decoder.candidates(exchanges, force)
         (generation,) = self._ranker.with_signals(exchanges, generations, force)
-        return Answer(self._ranker.rank(generation.candidates), generation.presence_weights)
+        answer = Answer(self._ranker.rank(generation.candidates), generation.presence_weights)
+        self._warn_of_cuts(exchanges[0])
+        if answer.candidates[0][1].is_cut:
+            _warn(f"the reply is cut at {self._decoder.settings.max_tokens} tokens")
+        return answer
 
     def log_probs(
         self,
@@ -85,8 +90,25 @@ class Responder:
         for ids in inputs.codec.encode([e.reply.text for e in exchanges]):
             if len(ids) > limit:  # the score of its first part would pass for that of the whole
                 raise InputError(f"a reply has {len(ids)} tokens; this model reads up to {limit}")
+        for exchange in exchanges[:1]:
+            self._warn_of_cuts(exchange)
         parts = chunks(exchanges, self._decoder.settings.batch_size)
         return [each.log_prob for part in parts for each in self._decoder.log_probs(part)]
+
+    def _warn_of_cuts(self, exchange: Exchange) -> None:
+        model = self._decoder.model
+        texts = [exchange.robot.text, exchange.user.text, exchange.history[-1].text]
+        robot, user, turn = map(len, model.inputs.codec.encode(texts))
+        lengths, read = model.inputs.lengths, model.settings.profile_count
+        for name, size in [("robot", robot), ("user", user)][:read]:
+            if size > lengths.profile:
+                _warn(f"the {name}'s profile has {size} tokens; the first {lengths.profile} count")
+        if turn > lengths.turn:
+            _warn(f"the last turn has {turn} tokens; the last {lengths.turn} count")
+
+
+def _warn(message: str) -> None:
+    warnings.warn(message, CutWarning, stacklevel=2)
 
 
 def _exchange(
@@ -102,7 +124,7 @@ def _exchange(
 def _texts(texts: Sequence[str], name: str) -> list[str]:
     if isinstance(texts, str) or not all(isinstance(text, str) for text in texts):
         raise InputError(f"{name} must be a list of strings")
-    return list(map(collapse_spaces, texts))
+    return list(map(clean_text, texts))
 
 
 def _profile(given: ProfileLike, name: str) -> Profile:

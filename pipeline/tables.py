@@ -55,6 +55,7 @@ GENERATIONS = versioned_schema(
         relevance=pa.float64(),
         presence=_TEXT,
         signals=pa.map_(_TEXT, pa.float64()),
+        is_cut=pa.bool_(),
     ),
     gold_log_prob=pa.float64(),
     gold_length=pa.int32(),
@@ -74,6 +75,7 @@ REPLIES = versioned_schema(
     entailment=pa.float64(),
     contradiction=pa.float64(),
     user_entailment=pa.float64(),
+    is_cut=pa.bool_(),
 )
 
 PAIRS = versioned_schema(reply=_TEXT, fact=_TEXT, verdict=_TEXT)

@@ -19,6 +19,7 @@ def run(stage: Stage) -> None:
         "origin": sources.origin,
         "sources": {role: file | _terms(sources, role) for role, file in files.items()},
         **describe_splits(stage.inputs.labelled(), funnel, stage.setting("language", Language)),
+        "cut": read_json(stage.inputs.cuts()),
     }
     write_rounded_json(stage.outputs.results("card.json"), card)
 

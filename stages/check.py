@@ -28,11 +28,13 @@ def run(stage: Stage) -> None:
             classifier.lengths.require_window(_open(classifier.backbone, "classifier")[1])
     generator = stage.setting("generator", GeneratorSettings)
     model_type, window = _open(generator.backbone, "generator")
-    reply_tokens = stage.setting("decoding", DecodingSettings).max_tokens
+    longest = stage.setting("decoding", DecodingSettings).max_tokens
     for name in stage.setting("run", RunSettings).systems:
         model = stage.setting(f"systems.{name}.model", AnyModelSettings)
         model.require_backbone(model_type, generator.memory)
-        model.require_window(window, generator.lengths, reply_tokens)
+        model.require_window(
+            window, generator.lengths.at_least(), 0 if longest == "auto" else longest
+        )
     write_derived(stage.outputs.top(PLAN.name), plan_run(stage.setting), stage.name)
 
 

@@ -25,16 +25,22 @@ def run(stage: Stage) -> None:
             del paths["judge_test"]  # it would test a real judge on the demo's pairs
     paths |= {role: LOCAL / source.path for role, source in sources.files.items()}
 
+    is_official = sources.origin == "official"
+    downloads = {role for role, source in sources.files.items() if is_official and source.url}
+    for role in sorted(sources.files.keys() - downloads):  # before any download starts
+        _require_local(paths[role], sources.files[role].obtain)
+
     folders = {group: stage.outputs.raw(group) for group in set(ROLES.values())}
     described = {}
     for role, path in paths.items():
         target = folders[ROLES[role]] / role / path.name
         target.parent.mkdir()
-        if sources.origin == "official" and sources.files[role].url:
+        if role in downloads:
             fetch_official(sources.files[role], target, WORK / "downloads")
         else:
             for shard in shards_of(path):
-                _copy(shard, target.with_name(shard.name))
+                # Never a link: DVC moves its outputs and changes their mode.
+                shutil.copyfile(shard, target.with_name(shard.name))
         described[role] = describe_all(target)
     for folder in folders.values():
         if not any(folder.iterdir()):  # DVC has no optional outputs
@@ -42,9 +48,9 @@ def run(stage: Stage) -> None:
     write_rounded_json(stage.outputs.sources(), {"origin": sources.origin, "files": described})
 
 
-def _copy(path: Path, target: Path) -> None:
-    if not path.is_file():
-        raise InputError(f"{path} is missing: put it there, or link it with `bipersona run --data`")
+def _require_local(path: Path, obtain: str) -> None:
+    if not all(map(Path.is_file, shards_of(path))):
+        advice = obtain or "put it there, or link it with `bipersona run --data`"
+        raise InputError(f"{path} is missing: {advice}")
     if linked := [p for p in path.parents if LOCAL in p.parents and p.is_symlink()]:
         raise InputError(f"DVC does not look inside the linked folder {linked[0]}; link its files")
-    shutil.copyfile(path, target)  # never a link: DVC moves its outputs and changes their mode

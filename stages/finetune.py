@@ -6,7 +6,8 @@ from pipeline.engine.training.curves import write_curve
 from pipeline.generators.families import AnyModelSettings
 from pipeline.generators.fine_tuning import fine_tune, start_generator
 from pipeline.generators.folder import save_generator
-from pipeline.generators.settings import GeneratorSettings
+from pipeline.generators.settings import GeneratorSettings, Lengths
+from pipeline.json_files import read_json
 from pipeline.lexicon.negative_table import negative_sets, read_table
 from pipeline.lexicon.words import find_words
 from pipeline.project.stage import Stage
@@ -25,7 +26,8 @@ def run(stage: Stage) -> None:
     words_of = partial(find_words, language=stage.setting("language", Language))
 
     training = start_run(stage, system, shared.training, seed)
-    model = start_generator(train, shared, settings, seed)
+    lengths = Lengths(**read_json(stage.inputs.lengths()))
+    model = start_generator(train, shared, lengths, settings, seed)
     curve = fine_tune(model, train, dev, negatives, words_of, training)
     if training.worker.leads:
         save_generator(model, folder := stage.outputs.generator(stage.key))

@@ -15,5 +15,8 @@ def run(stage: Stage) -> None:
     exchanges = {e.id: e for e in union(read_sets(stage.inputs.sets(), TEST_SETS))}
     for path in stage.inputs.replies(stage.key).glob("*.parquet"):
         replies = list(read_replies(path))
-        measured = measurer.measure([exchanges[reply.exchange] for reply in replies], replies)
+        asked = [exchanges[reply.exchange] for reply in replies]
+        for line in measurer.describe_cuts(asked, replies):
+            print(f"{path.stem}: {line}")
+        measured = measurer.measure(asked, replies)
         write_records(stage.outputs.measured(stage.key, path.name), REPLIES, measured)

@@ -15,6 +15,8 @@ def run(stage: Stage) -> None:
     )
     exchanges = union(read_sets(stage.inputs.sets(), (*TEST_SETS, "calibration")))
     gold = [Reply(exchange.id, exchange.reply.text) for exchange in exchanges]
+    for line in measurer.describe_cuts(exchanges, gold):
+        print(f"human: {line}")
     write_records(
         stage.outputs.measured("human.parquet"), REPLIES, measurer.measure(exchanges, gold)
     )

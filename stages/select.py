@@ -28,12 +28,17 @@ def run(stage: Stage) -> None:
     tuner = Tuner(generations_of(Search()), sets, settings, stage.setting("language", Language))
     for system, choice in stage.planned(dict[str, Choice]).items():
         ranker = Ranker(tuner.settle(choice.reranks, choice.weights))
-        replies = (
-            Reply(g.exchange, ranker.rank(g.candidates)[0][1].text, g.gold_log_prob, g.gold_length)
-            for g in generations_of(choice.search).values()
-            if g.exchange in tested
-        )
+        generations = (g for g in generations_of(choice.search).values() if g.exchange in tested)
+        replies = [_reply(ranker, generation) for generation in generations]
+        if cut := sum(reply.is_cut for reply in replies):
+            print(f"{system}: decoding.max_tokens cuts {cut:,} of {len(replies):,} replies")
         write_records(stage.outputs.replies(stage.key, f"{system}.parquet"), REPLIES, replies)
         is_cmim = choice.reranks and not (choice.weights or choice.search.force)
         rule = asdict(ranker.rule) | {"sweep": tuner.sweep(ranker.rule) if is_cmim else []}
         write_rounded_json(stage.outputs.replies(stage.key, f"{system}.json"), rule)
+
+
+def _reply(ranker: Ranker, generation: Generation) -> Reply:
+    _, best = ranker.rank(generation.candidates)[0]
+    gold = generation.gold_log_prob, generation.gold_length
+    return Reply(generation.exchange, best.text, *gold, is_cut=best.is_cut)

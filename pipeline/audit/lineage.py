@@ -87,8 +87,9 @@ def _checksums(source: str, table: str, files: RunFiles) -> list[str]:
     described = read_json(files.sources)["files"]
     # A split without a file of its own is carved from the train file.
     roles = SPLITS if table == _DROPPED else [table if table in described else "train"]
-    named = (described[r] for r in roles if r in described and described[r]["name"] == source)
-    return sorted({file["sha256"] for file in named})
+    files_of_roles = (described[role] for role in roles if role in described)
+    parts = (part for file in files_of_roles for part in (file, *file.get("shards", ())))
+    return sorted({part["sha256"] for part in parts if part["name"] == source})
 
 
 def _sets(dialogue: str, turn: int | None, files: RunFiles) -> dict[str, list[int]]:

@@ -10,7 +10,7 @@ from ..engine.compute import ComputeSettings
 from ..engine.modeling.codec import Codec
 from ..engine.modeling.packing import Block, Route, Row, Span, Tokens, indices, route
 from ..records import Exchange
-from ..sampling import chunks
+from ..sampling import chunks, within_budget
 from .settings import ClassifierLengths
 
 ROLES = USER_PROFILE, ROBOT_PROFILE, USER_TURN, ROBOT_TURN, CANDIDATE = range(5)
@@ -105,5 +105,10 @@ def pack(examples: Sequence[Example]) -> Batch:
     )
 
 
+def count_tokens(example: Example) -> int:
+    return len(example.context) + sum(map(len, example.candidates))
+
+
 def in_passes(examples: Sequence[Example], compute: ComputeSettings) -> Iterator[Batch]:
-    return map(pack, chunks(examples, compute.micro_batch_size))
+    for part in chunks(examples, compute.micro_batch_size):
+        yield from map(pack, within_budget(part, count_tokens, compute.pass_tokens))

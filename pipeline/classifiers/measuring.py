@@ -21,6 +21,21 @@ class Measurer:
         )
         self._worker = worker
 
+    def describe_cuts(self, exchanges: Sequence[Exchange], replies: Sequence[Reply]) -> list[str]:
+        """A line for each of the classifiers' limits that cuts anything."""
+        texts = [reply.text for reply in replies]
+        profiles = list({each.text for e in exchanges for each in e.dialogue.profiles})
+        lines = []
+        for name, classifier, limit, own in (
+            ("persona", self._persona, "reply", texts),
+            ("persona", self._persona, "profile", profiles),
+            ("judge", self._judge, "reply", texts),
+        ):
+            ids = classifier.backbone.codec.encode(own) if classifier else []
+            if cut := sum(len(each) > getattr(classifier.lengths, limit) for each in ids):  # type: ignore[union-attr]
+                lines.append(f"classifiers.{name}.lengths.{limit} cuts {cut:,} of {len(own):,}")
+        return lines
+
     def measure(self, exchanges: Sequence[Exchange], replies: Sequence[Reply]) -> list[Reply]:
         texts, measured = [reply.text for reply in replies], list(replies)
         if self._persona:

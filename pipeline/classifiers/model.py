@@ -1,6 +1,6 @@
 """The classifier: an encoder that labels all of a context's candidates in one pass."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 
@@ -13,7 +13,18 @@ from ..engine.modeling.backbone import Backbone, zero_embedding
 from ..engine.modeling.devices import Worker
 from ..engine.modeling.folder import load_with_backbone, save_with_backbone
 from ..engine.modeling.packing import span_means
-from .inputs import CANDIDATE, ROLES, Batch, Example, Question, encode_questions, in_passes, pack
+from ..sampling import within_budget
+from .inputs import (
+    CANDIDATE,
+    ROLES,
+    Batch,
+    Example,
+    Question,
+    count_tokens,
+    encode_questions,
+    in_passes,
+    pack,
+)
 from .settings import ClassifierLengths
 
 _BATCH_TOKENS = {"cuda": 32768}
@@ -58,7 +69,8 @@ class Classifier(nn.Module):
         """[candidates of all the examples, classes], on the CPU."""
         self.eval().to(worker.device)
         budget = _BATCH_TOKENS.get(worker.device.type, _DEFAULT_BATCH_TOKENS)
-        logits = [self(worker.move(pack(part))) for part in _up_to(budget, examples)]
+        parts = within_budget(examples, count_tokens, budget)
+        logits = [self(worker.move(pack(part))) for part in parts]
         return torch.cat(logits).log_softmax(1).cpu()
 
     def save(self, folder: Path) -> None:
@@ -72,12 +84,3 @@ class Classifier(nn.Module):
         classifier = cls(backbone, lengths, description["classes"])
         classifier.added.load_state_dict(added)
         return classifier.eval()
-
-
-def _up_to(budget: int, examples: Sequence[Example]) -> Iterator[Sequence[Example]]:
-    start = tokens = 0
-    for end, example in enumerate(examples, 1):
-        tokens += len(example.context) + sum(map(len, example.candidates))
-        if tokens >= budget or end == len(examples):
-            yield examples[start:end]
-            start, tokens = end, 0

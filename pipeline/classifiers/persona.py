@@ -8,7 +8,7 @@ from typing import Any
 from ..engine.modeling.devices import Worker
 from ..errors import InputError
 from ..records import PRESENCES, Dialogues, Exchange, Presence, texts_of
-from ..sampling import sample
+from ..sampling import chunks, sample
 from .fitting import Task, share_right
 from .inputs import Example, Question
 from .model import Classifier
@@ -16,6 +16,7 @@ from .settings import ClassifierSettings
 
 _RATIO: dict[Presence, int] = {"user": 1, "robot": 1, "none": 3}
 _FEWEST_UNITS = 50
+_MOST_REPLIES = 16  # of one question, whose attention grows with their square
 
 
 def persona_task(train: Dialogues, dev: Dialogues, settings: ClassifierSettings, seed: int) -> Task:
@@ -87,5 +88,6 @@ def _questions(exchanges: Sequence[Exchange]) -> list[Question]:
         Question(
             own[0], 0, [e.reply.text for e in own], [PRESENCES.index(e.reply.presence) for e in own]
         )
-        for own in by_speaker.values()
+        for replies in by_speaker.values()
+        for own in chunks(replies, _MOST_REPLIES)
     ]

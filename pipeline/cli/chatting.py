@@ -4,6 +4,7 @@ import json
 import os
 import re
 import sys
+import warnings
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -35,6 +36,7 @@ def chat(
     given: dict[str, Any] = {"user": _profile(user), "robot": _profile(robot), "force": force}
     from ..responder import Responder
 
+    warnings.formatwarning = lambda message, *_: f"Note: {message}.\n"
     responder = Responder.load(model)
     history: list[str] = []
     while True:

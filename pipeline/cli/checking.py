@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 _GLANCE = 2000  # records that decide the defaults
 _SHOWN_TURNS, _SHOWN_CHARACTERS = 20, 300
+_HOW_TO_COUNT_CUTS = "With `--preset own`, this also counts the texts that its limits would cut."
 _SIDES = {"both": "both speakers", "one": "one speaker", "none": "neither speaker"}
 
 Required = Annotated[
@@ -47,6 +48,9 @@ def check(
     profile_table: ProfileTable = None,
     skip_broken: SkipBroken = False,
     limit: Limit = 200_000,
+    preset: Annotated[
+        str | None, typer.Option(help="Also count what its limits would cut, with its tokenizer.")
+    ] = None,
 ) -> None:
     """Show how a file of dialogues is read, and what the filter would keep and drop."""
     import json
@@ -62,12 +66,37 @@ def check(
         settings = replace(settings, required=("gender", "area", "interests"))
     elif profiles is None:
         settings = replace(settings, profiles=found.sides)
-    found = survey(file, replace(settings, max_train_dialogues=limit or None), profile_table)
+    kept: Any = [] if preset else None
+    found = survey(file, replace(settings, max_train_dialogues=limit or None), profile_table, kept)
+    cut, lines = (
+        _cuts(preset, kept) if preset and kept else (None, [_HOW_TO_COUNT_CUTS] * (not preset))
+    )
     if as_json:
         rule = {"required": settings.required, "profiles": settings.profiles}
-        print(json.dumps(asdict(found) | rule, indent=2))
+        print(json.dumps(asdict(found) | rule | {"cut": cut}, indent=2))
     else:
-        print(printable("\n".join(_describe(found, settings))))
+        print(printable("\n".join([*_describe(found, settings), *lines])))
+
+
+def _cuts(preset: str, dialogues: list[Any]) -> tuple[dict[str, Any], list[str]]:
+    """Under the settings of `params.yaml`, if they are that preset's."""
+    from dataclasses import asdict
+
+    from ..engine.modeling.origins import open_origin, window
+    from ..generators.limits import count_cuts, describe_cuts, fit_lengths
+    from ..generators.settings import GeneratorSettings
+    from ..project.params import PARAMS, read_yaml, setting
+    from ..project.pins import pin_backbones
+    from ..project.presets import preset_params
+    from ..records import texts_of
+
+    active = read_yaml(PARAMS) if PARAMS.exists() else {}
+    pin_backbones(params := active if active.get("preset") == preset else preset_params(preset))
+    generator = setting(params, "generator", GeneratorSettings)
+    config, codec = open_origin(generator.backbone, "generator", lambda: texts_of(dialogues))
+    lengths = fit_lengths(generator.lengths, dialogues, codec, window(config))
+    cuts = count_cuts(dialogues, codec, lengths)
+    return {"limits": asdict(lengths), **cuts}, list(describe_cuts(lengths, {"kept": cuts}))
 
 
 def _settings(

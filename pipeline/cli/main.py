@@ -1,5 +1,7 @@
 """The `bipersona` command. Commands import what they need when called, so that help is quick."""
 
+import sys
+
 import typer
 
 from ..errors import reporting_errors
@@ -28,5 +30,6 @@ app.add_typer(rating.app, name="rate")
 
 
 def main() -> None:
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     with reporting_errors():
         app()

@@ -2,7 +2,9 @@
 
 import re
 
-_CHINESE_CHARACTER, _LATIN_WORD = re.compile("[\u3400-\u9fff]"), re.compile("[A-Za-z]+")
+from ..scripts import HAN
+
+_CHINESE_CHARACTER, _LATIN_WORD = re.compile(f"[{HAN}]"), re.compile("[A-Za-z]+")
 
 
 def is_mostly_chinese(text: str) -> bool:

@@ -20,6 +20,7 @@ class Source:
     url: str = ""  # the official download
     sha256: str = ""  # of the download, which may be an archive
     member: str = ""  # the file inside that archive; leading folders may be left out
+    obtain: str = ""  # how to get a file that has no `url`
     licence: str = ""  # for the data card
     credit: str = ""  # likewise: who made the data
 

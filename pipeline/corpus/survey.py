@@ -5,7 +5,9 @@ from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
 
-from ..records import Profile, Turn
+import msgspec
+
+from ..records import Dialogue, Profile, Turn
 from .language import is_mostly_chinese
 from .readers import open_corpus
 from .readers.entry import Broken, Entry
@@ -45,14 +47,22 @@ class Survey:
     first: Example | None = None
 
 
-def survey(path: Path, settings: FilterSettings, profiles_path: Path | None = None) -> Survey:
-    """Reads no further than `settings.max_train_dialogues` records."""
+def survey(
+    path: Path,
+    settings: FilterSettings,
+    profiles_path: Path | None = None,
+    kept: list[Dialogue] | None = None,
+) -> Survey:
+    """Reads no further than `settings.max_train_dialogues` records, and fills `kept` if given."""
     limit = settings.max_train_dialogues
     corpus = open_corpus(path, settings.columns, profiles_path, limit=limit and limit + 1)
     records, tally = corpus.records(), _Tally(Survey(corpus.format), settings)
     wanted = islice(records, limit)
     while batch := list(islice(wanted, _BATCH_RECORDS)):
-        tally.reasons.update(screen(batch, path.name, settings).reasons)
+        screened = screen(batch, path.name, settings)
+        tally.reasons.update(screened.reasons)
+        if kept is not None:
+            kept += msgspec.json.Decoder(Dialogue).decode_lines(screened.dialogues)
         for line, (id_, entry) in batch:
             tally.add(id_, line, entry)
     return replace(

@@ -15,6 +15,7 @@ class ComputeSettings:
     hosts: Count = 1
     rendezvous: str = ""  # host:port of the first host
     micro_batch_size: Count = 64  # the most examples in one training pass of one process
+    pass_tokens: Count = 8192  # the most tokens in one, unless a single context has more
     checkpoint_seconds: NonNegative = 300
 
     def __post_init__(self) -> None:

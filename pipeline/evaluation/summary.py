@@ -22,6 +22,7 @@ def summarise(
         details[name] = {
             "n": part["id"].nunique(),
             **({"mean_length": part["length"].mean()} if "length" in part else {}),
+            **({"cut": int(part["cut"].sum()), "replies": len(part)} if "cut" in part else {}),
             **(
                 {"swapped": part["id"][part["swap_gap"].notna()].nunique()}
                 if "swap_gap" in part

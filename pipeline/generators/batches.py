@@ -1,14 +1,16 @@
 """The replies of a packed batch, and a step's dialogues as several such batches."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import torch
+from msgspec.structs import replace
 from torch import Tensor
 
 from ..engine.compute import ComputeSettings
 from ..engine.modeling.packing import Span, indices
-from ..sampling import chunks
+from ..sampling import chunks, within_budget
 from .inputs import EncodedDialogue
 
 
@@ -50,7 +52,7 @@ class ReplyList:
         marked, offset = dialogue.negatives[turn], len(self._ids)
         self._negatives += [(offset + marked[i], marked[i + 1]) for i in range(0, len(marked), 2)]
         self._rows += range(*span)
-        self._ids += next_tokens(dialogue.turns[turn])
+        self._ids += dialogue.targets(turn)
         self._sizes.append(span.size)
         presence = dialogue.presences[turn] if presence is None else presence
         self._details.append((origin, position, views, presence))
@@ -65,11 +67,28 @@ class ReplyList:
         )
 
 
-def next_tokens(turn: list[int]) -> list[int]:
-    return turn[1:] + turn[:1]  # the boundary that opens a turn also ends it
+# A dialogue's replies in groups that share an encoding, each with the tokens that it takes.
+Pieces = Callable[[EncodedDialogue], Iterable[tuple[list[int], int]]]
+
+
+def stretch_pieces(dialogue: EncodedDialogue) -> Iterator[tuple[list[int], int]]:
+    """At most: the profiles and the turns once for each speaker, and the replies again."""
+    for first, replies in dialogue.stretches():
+        shared = [*dialogue.profiles, *dialogue.turns[first : replies[-1]]]
+        yield replies, 2 * sum(map(len, shared)) + sum(len(dialogue.turns[r]) for r in replies)
 
 
 def in_passes(
-    pack: Callable[[Sequence[Any]], Any], dialogues: Sequence[Any], compute: ComputeSettings
+    pack: Callable[[Sequence[Any]], Any],
+    pieces: Pieces,
+    dialogues: Sequence[EncodedDialogue],
+    compute: ComputeSettings,
 ) -> Iterator[Any]:
-    return map(pack, chunks(dialogues, compute.micro_batch_size))
+    """A dialogue that does not fit in one pass leaves some of its replies for the next."""
+    for part in chunks(dialogues, compute.micro_batch_size):
+        sized = ((index, *piece) for index, own in enumerate(part) for piece in pieces(own))
+        for chosen in within_budget(sized, lambda piece: piece[2], compute.pass_tokens):
+            replies: defaultdict[int, list[int]] = defaultdict(list)
+            for index, turns, _ in chosen:
+                replies[index] += turns
+            yield pack([replace(part[index], replies=turns) for index, turns in replies.items()])

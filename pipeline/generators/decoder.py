@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import torch
@@ -12,6 +13,7 @@ from ..engine.decoding.beam_search import Hypothesis, diverse_beam_search
 from ..engine.decoding.cache import Beams
 from ..engine.decoding.settings import DecodingSettings
 from ..engine.modeling.devices import Worker
+from ..engine.modeling.packing import indices
 from ..engine.modeling.products import freeze_projections, frozen
 from ..engine.training.token_loss import centred
 from ..errors import InputError
@@ -38,8 +40,14 @@ class Decoder:
     """Takes over a model, which cannot train afterwards."""
 
     def __init__(self, model: Trainable, settings: DecodingSettings, worker: Worker) -> None:
-        self.model, self.settings, self.worker = model.eval().to(worker.device), settings, worker
-        model.settings.require_window(model.window, model.inputs.lengths, settings.max_tokens)
+        lengths = model.inputs.lengths
+        max_tokens = lengths.turn + 1 if settings.max_tokens == "auto" else settings.max_tokens
+        model.settings.require_window(model.window, lengths, max_tokens)
+        self.model, self.worker = model.eval().to(worker.device), worker
+        self.settings = replace(settings, max_tokens=max_tokens)
+        self._beams = Beams(settings.beams, settings.groups, max_tokens)
+        unwritable = model.inputs.codec.unwritable(len(model.output_weight()))
+        self._unwritable = indices(unwritable).to(worker.device)
         with worker.autocast(settings.precision):
             freeze_projections(model)
             self._output_weight = frozen(centred(model.output_weight()))
@@ -65,17 +73,17 @@ class Decoder:
         if force and not self.model.settings.can_force(force):
             raise InputError(f"this generator has no weight for the presence {force} to force")
         settings, packed = self.settings, self._pack(exchanges)
-        beams = Beams(settings.beams, settings.groups, settings.max_tokens)
         with self.worker.autocast(settings.precision):
             encoding = self.model.encode(packed.batch, force)
             gold = self._score_gold(exchanges, packed, encoding)
-            start = self.model.start(packed.batch, encoding, beams, force)
+            start = self.model.start(packed.batch, encoding, self._beams, force)
             hypotheses = diverse_beam_search(
                 lambda *live: start.step(*live).logits(self._output_weight),
                 len(set(packed.places)),
                 self.model.inputs.boundary,
                 settings,
                 self.worker.device,
+                self._unwritable,
             )
 
         def rows(values: Tensor | None) -> list[list[Any]]:
@@ -121,7 +129,8 @@ class Decoder:
             if found.group_presences:  # log P(presence, reply)
                 presence = PRESENCES[found.group_presences[group]]
                 log_prob += found.presence[found.group_presences[group]]
-            candidates.append(Candidate(text, log_prob, len(tokens), presence=presence))
+            is_cut = tokens[-1] != self.model.inputs.boundary
+            candidates.append(Candidate(text, log_prob, len(tokens), None, presence, {}, is_cut))
         distinct: dict[str, Candidate] = {}
         for candidate in sorted(candidates, key=lambda each: -each.log_prob):
             distinct.setdefault(candidate.text, candidate)

@@ -1,26 +1,35 @@
 """From labelled dialogues to a trained generator."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import chain
 
 import torch
 
 from ..engine.training.curves import Curve
 from ..engine.training.loop import Run, train
 from ..engine.training.store import stored
-from ..records import Dialogues
+from ..errors import InputError
+from ..records import Dialogue, Dialogues
 from ..sampling import chunks
 from .families import model_class
 from .inputs import ENCODED_AT_ONCE, EncodedDialogue
 from .negatives import NegativeMarker, WordFinder
-from .settings import GeneratorSettings, ModelSettings
+from .settings import GeneratorSettings, Lengths, ModelSettings
 from .trainable import Trainable
+
+_SECTION_TURNS, _SECTION_HISTORY = 64, 32
 
 
 def start_generator(
-    dialogues: Dialogues, shared: GeneratorSettings, settings: ModelSettings, seed: int
+    dialogues: Dialogues,
+    shared: GeneratorSettings,
+    lengths: Lengths,
+    settings: ModelSettings,
+    seed: int,
 ) -> Trainable:
     torch.manual_seed(seed)
-    return model_class(settings).untrained(settings, shared, dialogues, seed)
+    return model_class(settings).untrained(settings, shared, lengths, dialogues, seed)
 
 
 def fine_tune(
@@ -37,7 +46,7 @@ def fine_tune(
         marker = NegativeMarker(negative_sets, model.inputs.codec, find_words)
 
     def encode(dialogues: Dialogues) -> Iterator[EncodedDialogue]:
-        for part in chunks(dialogues(), ENCODED_AT_ONCE):
+        for part in chunks(chain.from_iterable(map(_sections, dialogues())), ENCODED_AT_ONCE):
             examples = model.training_examples(part, run.seed)
             yield from map(marker.mark, part, examples) if marker else examples
 
@@ -45,4 +54,17 @@ def fine_tune(
         stored(run.folder / name, model.example, encode(dialogues), run.worker)
         for name, dialogues in (("train", train_dialogues), ("dev", dev_dialogues))
     )
+    for name, examples in (("train", train_examples), ("dev", dev_examples)):
+        if not examples:
+            raise InputError(f"every reply of the {name} split is marked as not to be learnt")
     return train(model, train_examples, dev_examples, run)
+
+
+def _sections(dialogue: Dialogue) -> Iterator[Dialogue]:
+    """A very long dialogue is several examples, each after some turns that are context only."""
+    for start in range(0, len(dialogue.turns), _SECTION_TURNS):
+        before = dialogue.turns[max(0, start - _SECTION_HISTORY) : start]
+        history = (replace(turn, is_target=False) for turn in before)
+        turns = (*history, *dialogue.turns[start : start + _SECTION_TURNS])
+        if (section := replace(dialogue, turns=turns)).targets():
+            yield section

@@ -16,12 +16,23 @@ class EncodedDialogue(msgspec.Struct, frozen=True, array_like=True):
     """Profiles and turns each open with the boundary token, which also ends the turn before."""
 
     profiles: list[list[int]]
-    turns: list[list[int]]
+    turns: list[list[int]]  # as context; one that is too long keeps its end
+    # By turn, the start of each that is too long, and one token more in place of its end token.
+    cut_replies: dict[int, list[int]]
+    is_target: list[bool]
     speakers: list[int]
     presences: list[int]
     replies: list[int]  # the turns to predict, in order
     context_starts: list[int]  # for each turn, the first turn that it sees as a reply
     negatives: list[list[int]]  # for each turn: index of a target, token to penalise there, ...
+
+    def reply(self, turn: int) -> list[int]:
+        return self.cut_replies[turn][:-1] if turn in self.cut_replies else self.turns[turn]
+
+    def targets(self, turn: int) -> list[int]:
+        """The token after each of the reply's."""
+        cut = self.cut_replies.get(turn)
+        return cut[1:] if cut else next_tokens(self.turns[turn])
 
     def stretches(self) -> Iterator[tuple[int, list[int]]]:
         """Each first turn of a context, with the replies that share its encoding."""
@@ -39,6 +50,10 @@ class EncodedDialogue(msgspec.Struct, frozen=True, array_like=True):
         )
 
 
+def next_tokens(turn: list[int]) -> list[int]:
+    return turn[1:] + turn[:1]  # the boundary that opens a turn also ends it
+
+
 class InputBuilder:
     def __init__(self, codec: Codec, lengths: Lengths) -> None:
         self.codec, self.lengths = codec, lengths
@@ -47,35 +62,39 @@ class InputBuilder:
     def encode(
         self, dialogues: Sequence[Dialogue], replies: Sequence[Iterable[int]] | None = None
     ) -> list[EncodedDialogue]:
-        """`replies` lists each dialogue's turns to predict; by default all but the first."""
+        """`replies` lists each dialogue's turns to predict; by default its targets."""
         texts = []
         for dialogue in dialogues:
             texts += [profile.text for profile in dialogue.profiles]
             texts += [turn.text for turn in dialogue.turns]
         pieces = iter(self.codec.encode(texts))
 
-        def take(count: int, limit: int) -> list[list[int]]:
-            return [[self.boundary, *next(pieces)[:limit]] for _ in range(count)]
-
-        encoded = []
+        boundary, limit, encoded = self.boundary, self.lengths.turn, []
         for index, dialogue in enumerate(dialogues):
-            profiles = take(2, self.lengths.profile)
-            turns = take(len(dialogue.turns), self.lengths.turn)
+            profiles = [[boundary, *next(pieces)[: self.lengths.profile]] for _ in range(2)]
+            whole = [next(pieces) for _ in dialogue.turns]
+            turns = [[boundary, *ids[-limit:]] for ids in whole]
             encoded.append(
                 EncodedDialogue(
                     profiles=profiles,
                     turns=turns,
+                    cut_replies={
+                        turn: [boundary, *ids[: limit + 1]]
+                        for turn, ids in enumerate(whole)
+                        if len(ids) > limit
+                    },
+                    is_target=[turn.is_target for turn in dialogue.turns],
                     speakers=[turn.speaker for turn in dialogue.turns],
                     presences=[PRESENCES.index(turn.presence or "none") for turn in dialogue.turns],
-                    replies=sorted(range(1, len(turns)) if replies is None else replies[index]),
-                    context_starts=_context_starts(list(map(len, turns)), self.lengths.context),
+                    replies=dialogue.targets() if replies is None else sorted(replies[index]),
+                    context_starts=context_starts(list(map(len, turns)), self.lengths.context),
                     negatives=[[] for _ in turns],
                 )
             )
         return encoded
 
 
-def _context_starts(sizes: Sequence[int], limit: int) -> list[int]:
+def context_starts(sizes: Sequence[int], limit: int) -> list[int]:
     """A full context drops to half its limit at once, so the next replies can share it again."""
     starts, start, size = [], 0, 0
     for turn, turn_size in enumerate(sizes):

@@ -31,8 +31,7 @@ class NegativeMarker:
         pieces = self.codec.pieces([dialogue.turns[reply].text for reply in encoded.replies])
         for reply, encoding in zip(encoded.replies, pieces, strict=True):
             turn = dialogue.turns[reply]
-            boundary, *tokens = encoded.turns[reply]
-            targets = [*tokens, boundary]
+            targets = encoded.targets(reply)
             shift = len(spaced(turn.text)) - len(turn.text)
             token_ends = [end - shift for _, end in encoding.offsets]
             penalised = set()

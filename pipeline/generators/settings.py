@@ -1,6 +1,6 @@
 """The settings that all generators share, and those that each family starts from."""
 
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from typing import Literal
 
 import msgspec
@@ -20,20 +20,32 @@ MemorySource = Literal["layer", "final"]
 class Lengths:
     """In tokens. Longer profiles and turns are cut; a longer history loses its oldest turns."""
 
-    profile: Count
-    turn: Count
-    context: Count
+    profile: int
+    turn: int
+    context: int
+
+
+@dataclass(frozen=True)
+class LengthSettings:
+    """`auto` fits a limit to the train split and the backbone."""
+
+    profile: Count | Literal["auto"]
+    turn: Count | Literal["auto"]
+    context: Count | Literal["auto"]
 
     def __post_init__(self) -> None:
-        if self.context < self.turn:
+        if self.context != "auto" and self.turn != "auto" and self.context < self.turn:
             raise ValueError(f"context ({self.context}) must be at least turn ({self.turn})")
+
+    def at_least(self) -> Lengths:
+        return Lengths(*(1 if limit == "auto" else limit for limit in astuple(self)))
 
 
 @dataclass(frozen=True)
 class GeneratorSettings:
     backbone: BackboneSettings
     memory: MemorySource
-    lengths: Lengths
+    lengths: LengthSettings
     training: TrainingSettings
 
 

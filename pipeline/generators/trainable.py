@@ -12,7 +12,7 @@ from torch import Tensor, nn
 from ..engine.training.stepping import Losses, Packer
 from ..engine.training.token_loss import Prediction, Targets, fast_loss, token_log_probs
 from ..records import Dialogue, Dialogues, Presence
-from .batches import Replies, in_passes
+from .batches import Replies, in_passes, stretch_pieces
 from .inputs import EncodedDialogue, InputBuilder
 from .settings import GeneratorSettings, Lengths
 
@@ -41,6 +41,7 @@ class Trainable(nn.Module, ABC):
     """A batch has `replies` and `counts`. All else in it and in an encoding is the family's own."""
 
     example: type = EncodedDialogue  # what `examples` makes
+    pieces = staticmethod(stretch_pieces)  # how a dialogue can be shared out among passes
     settings: Any
     inputs: InputBuilder
     window: int = 0  # the positions that it has, if it needs any
@@ -49,7 +50,12 @@ class Trainable(nn.Module, ABC):
     @classmethod
     @abstractmethod
     def untrained(
-        cls, settings: Any, shared: GeneratorSettings, dialogues: Dialogues, seed: int
+        cls,
+        settings: Any,
+        shared: GeneratorSettings,
+        lengths: Lengths,
+        dialogues: Dialogues,
+        seed: int,
     ) -> Self: ...
 
     @classmethod
@@ -85,7 +91,7 @@ class Trainable(nn.Module, ABC):
 
     @property
     def packer(self) -> Packer:
-        return partial(in_passes, self.pack)
+        return partial(in_passes, self.pack, self.pieces)
 
     def pack_to_score(self, examples: Sequence[Any]) -> Any:
         """For `gold_log_probs` and `start`, which may use no label."""
@@ -108,7 +114,7 @@ class Trainable(nn.Module, ABC):
         terms = {"loss": Term(prediction.states, replies.ids, total, 1.0), **further}
         ids = torch.cat([term.ids for term in terms.values()])
         weights = [
-            torch.full(term.ids.shape, term.weight / term.total, device=ids.device)
+            torch.full(term.ids.shape, term.weight / max(1, term.total), device=ids.device)
             for term in terms.values()
         ]
         states = torch.cat([term.states for term in terms.values()])
@@ -118,7 +124,7 @@ class Trainable(nn.Module, ABC):
             Targets(ids, torch.cat(weights), replies.negatives, self.settings.unlikelihood_weight),
         )
         parts = zip(terms.items(), likelihood.split(list(map(len, weights))), strict=True)
-        means = {name: part.sum() / term.total for (name, term), part in parts}
+        means = {name: part.sum() / max(1, term.total) for (name, term), part in parts}
         if self.settings.unlikelihood_weight:
             means["unlikelihood"] = unlikelihood.sum() / total
         return objective, means

@@ -38,9 +38,14 @@ class TransformerGenerator(Trainable):
 
     @classmethod
     def untrained(
-        cls, settings: Any, shared: GeneratorSettings, dialogues: Dialogues, seed: int
+        cls,
+        settings: Any,
+        shared: GeneratorSettings,
+        lengths: Lengths,
+        dialogues: Dialogues,
+        seed: int,
     ) -> Self:
-        return cls(start_backbone(shared, settings.pretrained, dialogues), settings, shared.lengths)
+        return cls(start_backbone(shared, settings.pretrained, dialogues), settings, lengths)
 
     @classmethod
     def load(cls, folder: Path, settings: Any, lengths: Lengths) -> Self:

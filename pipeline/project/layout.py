@@ -36,6 +36,8 @@ class Layout:
     sources = _place("data/{}/raw/sources.json")
     filtered = _place("data/{}/filtered", ".parquet")
     labelled = _place("data/{}/labelled", ".parquet")
+    lengths = _place("data/{}/lengths.json")
+    cuts = _place("data/{}/cuts.json")
     sets = _place("data/{}/sets")
     conceptnet = _place("data/{}/conceptnet.db")
     negatives = _place("data/{}/negatives", ".tsv")

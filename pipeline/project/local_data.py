@@ -1,7 +1,5 @@
-"""`--data`: the user's own files, linked into the project and fitted into the settings."""
+"""`--data`: the user's own files, fitted into the settings."""
 
-import json
-import os
 import re
 from dataclasses import replace
 from pathlib import Path
@@ -9,45 +7,18 @@ from typing import Any
 
 from ..corpus.readers.sections import split_named
 from ..corpus.settings import SIDES, FilterSettings
-from ..corpus.shards import require_all, shards_of, stem_of, whole_of
+from ..corpus.shards import require_all, stem_of, whole_of
 from ..corpus.splits import SPLITS
 from ..corpus.survey import survey
 from ..errors import InputError
 from ..generators.families import AnyModelSettings
-from .layout import LOCAL, WORK
 from .params import setting
 from .roles import ROLES
-from .source_settings import SourceSettings
 
 OWN_PRESETS = {"en": "own", "zh": "own-zh"}
-_LINKS = WORK / "links.json"  # those that we made, and so may remove
 _SURVEYED = 2000  # dialogues
 # What systems, editors and the hub leave in a folder, none of which holds dialogues.
 _BYSTANDER = re.compile(r"\.|~\$|(readme|licen[cs]e|desktop\.ini|thumbs\.db|__macosx)\b", re.I)
-
-
-def link_files(sources: SourceSettings, folder: Path | None) -> None:
-    """Leave in `data/local` links to just the files that these settings read from the folder."""
-    links = {}
-    if folder:
-        for role, source in sources.files.items():
-            for path in shards_of(folder / source.path):
-                if not path.is_file():
-                    raise InputError(f"{path} is missing (sources.files.{role}.path)")
-                links[LOCAL / path.relative_to(folder)] = path.resolve()
-    ours = [Path(name) for name in json.loads(_LINKS.read_bytes())] if _LINKS.exists() else []
-    for link, target in links.items():
-        is_ours = link in ours and link.is_symlink()
-        if os.path.lexists(link) and not is_ours and link.resolve() != target:
-            raise InputError(f"{link} is a file of yours, where --data needs a link; move it")
-    for link in filter(Path.is_symlink, ours):
-        link.unlink()
-    made = [link for link in links if not link.exists()]  # or the user keeps the file here
-    WORK.mkdir(exist_ok=True)
-    _LINKS.write_text(json.dumps(list(map(str, made))))
-    for link in made:
-        link.parent.mkdir(parents=True, exist_ok=True)
-        link.symlink_to(links[link])
 
 
 def own_files(data: Path) -> dict[str, Path]:

@@ -11,7 +11,8 @@ from ruamel.yaml import YAML, CommentedSeq
 from ..errors import InputError
 from ..files import written_whole
 from .layout import PRESETS, WORK
-from .local_data import OWN_PRESETS, fit_to_own_data, link_files, own_preset
+from .links import link_files, refresh_copies
+from .local_data import OWN_PRESETS, fit_to_own_data, own_preset
 from .params import PARAMS, read_yaml, setting, suggestion
 from .pins import pin_backbones
 from .published import published_params, switch_lock
@@ -79,6 +80,8 @@ def use(
     sources = setting(params, "sources", SourceSettings)
     if data or (preset and not published):
         link_files(sources, data and (data if data.is_dir() else data.parent))
+    else:
+        refresh_copies()
     if (
         preset
         and before in preset_names()

@@ -10,6 +10,7 @@ from typing import Any
 import msgspec
 
 from ...records import Profile
+from ...scripts import HAN
 from .character_cards import describe_character, is_card
 
 _PLACE_SEPARATOR = re.compile("[,，]")
@@ -27,9 +28,7 @@ _GENDERS = {
 }
 _OTHER_PLACE = "其他"
 # Ideographs, with the punctuation that is set without spaces among them.
-_CHINESE = (
-    "[\u2014-\u2026\u3001-\u303f\u3400-\u9fff\uf900-\ufaff\uff01-\uff65\U00020000-\U0003ffff]"
-)
+_CHINESE = f"[\u2014-\u2026\u3001-\u303f{HAN}\uf900-\ufaff\uff01-\uff65\U00020000-\U0003ffff]"
 _SEGMENTATION_SPACE = re.compile(f" (?<={_CHINESE} )(?={_CHINESE})")
 
 

@@ -37,13 +37,18 @@ class _Beams(NamedTuple):
 
 
 def diverse_beam_search(
-    step: Step, contexts: int, boundary: int, settings: DecodingSettings, device: torch.device
+    step: Step,
+    contexts: int,
+    boundary: int,
+    settings: DecodingSettings,
+    device: torch.device,
+    unwritable: Tensor | None = None,
 ) -> list[list[Hypothesis]]:
     """Each context's finished beams. `boundary` is the first input and the end token."""
-    size = settings.beams // settings.groups
+    size, max_tokens = settings.beams // settings.groups, int(settings.max_tokens)
     shape = (contexts, settings.groups, size)
     nothing = torch.full(shape, _NEVER, device=device)
-    tokens = torch.full((*shape, settings.max_tokens), -1, device=device)
+    tokens = torch.full((*shape, max_tokens), -1, device=device)
     finished = _Beams(tokens, nothing, nothing)
     log_probs = nothing.clone()
     log_probs[:, :, 0] = 0  # each group starts from one empty reply
@@ -52,7 +57,7 @@ def diverse_beam_search(
     group_starts = torch.arange(0, settings.beams, size, device=device)[:, None]
     slots = torch.arange(log_probs.numel(), device=device)
 
-    for length in range(1, settings.max_tokens + 1):
+    for length in range(1, max_tokens + 1):
         is_live = log_probs.flatten().isfinite()
         if device.type in _RUNS_AHEAD:  # it carries ended beams along, so as not to be waited for
             if length % _STEPS_BETWEEN_WAITS == 0 and not is_live.any():
@@ -61,6 +66,8 @@ def diverse_beam_search(
             break
         logits = step(last.flatten()[slots], slots, (parents + group_starts).flatten(1))
         next_log_probs = logits.log_softmax(1, dtype=torch.float32)
+        if unwritable is not None:
+            next_log_probs.index_fill_(1, unwritable, _NEVER)
         _forbid(next_log_probs, tokens.flatten(0, 2)[slots, : length - 1], boundary, settings)
         # Earlier groups penalise at most beams - size tokens, and one token is the end.
         options = [
@@ -76,7 +83,7 @@ def diverse_beam_search(
         )
         extended = tokens.take_along_dim(sources[..., None], 2)
         extended[..., length - 1] = ids
-        ends = (ids == boundary) | (length == settings.max_tokens)
+        ends = (ids == boundary) | (length == max_tokens)
 
         # As in transformers, a reply may end only from among its group's first `size` options.
         ended = totals.masked_fill(~ends, _NEVER)[:, :, :size]

@@ -1,6 +1,7 @@
 """How candidates are searched for."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from ...bounds import Count, CountOrZero, NonNegative
 from ..modeling.settings import Precision
@@ -12,7 +13,7 @@ class DecodingSettings:
     groups: Count = 4
     diversity: NonNegative = 1.0  # subtracted for each beam of an earlier group that took the token
     min_tokens: Count = 1
-    max_tokens: Count = 32
+    max_tokens: Count | Literal["auto"] = 32  # auto: the longest reply that the model learnt
     length_penalty: float = 1.0  # a group keeps its best by log_prob / length ** this
     no_repeat_ngram: CountOrZero = 0  # 0 allows repeats
     batch_size: Count = 16  # contexts searched together
@@ -21,5 +22,5 @@ class DecodingSettings:
     def __post_init__(self) -> None:
         if self.beams % self.groups:
             raise ValueError(f"groups ({self.groups}) must divide beams ({self.beams})")
-        if self.min_tokens > self.max_tokens:
+        if self.max_tokens != "auto" and self.min_tokens > self.max_tokens:
             raise ValueError(f"min_tokens must be at most max_tokens ({self.max_tokens})")

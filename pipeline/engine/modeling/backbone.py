@@ -63,7 +63,9 @@ class Backbone(nn.Module):
         self, tokens: Tokens, extra: Tensor | None, router: Router, types: Tensor | None = None
     ) -> Tensor:
         """The last hidden states, [tokens, width]. `extra` is added to the word embeddings."""
-        embeddings = self.embed(tokens.ids) if extra is None else self.embed(tokens.ids) + extra
+        ids, opening = tokens.ids, self.codec.opening
+        ids = ids if opening is None else ids.masked_fill(tokens.positions == 0, opening)
+        embeddings = self.embed(ids) if extra is None else self.embed(ids) + extra
         positions, count = tokens.positions + self._first_position, len(embeddings)
         if spare := spare_rows(embeddings):
             embeddings, positions = (
@@ -137,4 +139,6 @@ def _read_weights(
         raise InputError(f"cannot open the weights of {name}: {error}") from None
     if missing := sorted(report["missing_keys"]):  # transformers would start them at random
         raise InputError(f"{name} lacks {len(missing)} weights of a {kind}, such as {missing[0]}")
+    for parameter in model.parameters():  # ERNIE's are transposed views, which safetensors refuses
+        parameter.data = parameter.data.contiguous()
     return model

@@ -15,8 +15,9 @@ from tokenizers import (
 )
 
 from ...errors import InputError
+from ...scripts import HAN_AND_PUNCTUATION
 
-_CHINESE = "[\u3000-\u303f\u3400-\u9fff\uff00-\uffef]"  # characters and their punctuation
+_CHINESE = f"[{HAN_AND_PUNCTUATION}]"
 _SPACE_BY_CHINESE = re.compile(f"(?<={_CHINESE}) | (?={_CHINESE})")
 _OPENS_IN_CHINESE = re.compile(_CHINESE).match
 
@@ -29,6 +30,11 @@ class Codec:
         self.tokenizer = tokenizer
         # What an encoder expects around a text, such as [CLS] and [SEP]; none for GPT-2.
         self.frame: list[int] = tokenizer.encode("").ids
+        self.opening: int | None = None  # a generator's BOS, which stands at each position 0
+        self.boundary = next(iter(self._newline() or self.frame[-1:]), None)  # see `turn_boundary`
+        model = tokenizer.model
+        if isinstance(model, models.WordPiece) and not model.continuing_subword_prefix:
+            tokenizer.decoder = decoders.Fuse()  # no piece says whether it starts a word
 
     @classmethod
     def learn(cls, texts: Iterable[str], size: int) -> "Codec":
@@ -57,12 +63,23 @@ class Codec:
 
     def turn_boundary(self) -> int:
         """The token that opens a turn and ends the one before: a newline, where there is one."""
-        newline = self.tokenizer.encode("\n", add_special_tokens=False).ids
-        if len(newline) == 1:
-            return newline[0]
-        if self.frame:
-            return self.frame[-1]  # [SEP]
-        raise InputError("the generator's tokenizer has neither a newline nor a separator token")
+        if self.boundary is None:
+            raise InputError(
+                "the generator's tokenizer has neither a newline nor a separator token"
+            )
+        return self.boundary
+
+    def _newline(self) -> list[int]:
+        ids = self.tokenizer.encode("\n", add_special_tokens=False).ids
+        # SentencePiece puts a space before it.
+        return ids[-1:] if len(ids) == 1 or self.tokenizer.decode(ids[-1:]) == "\n" else []
+
+    def unwritable(self, vocabulary: int) -> list[int]:
+        """The ids of an output layer that stand for no text."""
+        known = set(self.tokenizer.get_vocab().values())
+        if unknown := getattr(self.tokenizer.model, "unk_token", None):
+            known.discard(self.tokenizer.token_to_id(unknown))
+        return sorted(set(range(vocabulary)) - known)
 
     def pieces(self, texts: Sequence[str]) -> list[Encoding]:
         """Tokens with their offsets in `spaced(text)`."""

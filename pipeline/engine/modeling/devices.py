@@ -31,8 +31,8 @@ class Worker:
         _keep_freed_memory()
         present = {
             "cuda": torch.cuda.is_available(),
-            "mps": torch.backends.mps.is_available(),
             "cpu": True,
+            "mps": torch.backends.mps.is_available(),  # never auto: it keeps a graph for each shape
         }
         usable = [name for name, is_present in present.items() if is_present]
         if device not in ("auto", *usable):

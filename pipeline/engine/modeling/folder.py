@@ -44,13 +44,20 @@ def write_folder(
     folder.mkdir(parents=True, exist_ok=True)
     codec.tokenizer.save(str(folder / _TOKENIZER))
     save_file(added.state_dict(), folder / _ADDED_WEIGHTS)
-    write_json(folder / _DESCRIPTION, {"format": FORMAT_VERSION, "kind": kind, **description})
+    tokens = {"opening": codec.opening, "boundary": codec.boundary}
+    write_json(
+        folder / _DESCRIPTION, {"format": FORMAT_VERSION, "kind": kind, **tokens, **description}
+    )
 
 
 def read_folder(folder: Path, kind: Content) -> tuple[Codec, dict[str, Any], dict[str, Any]]:
     """The tokenizer, the added weights and the description."""
     description = description_of(folder, kind)
     codec = Codec(Tokenizer.from_file(str(folder / _TOKENIZER)))
+    codec.opening = description.get("opening")
+    if "boundary" not in description and len(codec.tokenizer.encode("\n", None, False, False)) > 1:
+        codec.boundary = next(reversed(codec.frame), None)  # as release 0.2 trained it
+    codec.boundary = description.get("boundary", codec.boundary)
     return codec, load_file(folder / _ADDED_WEIGHTS), description
 
 

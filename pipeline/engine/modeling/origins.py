@@ -21,6 +21,7 @@ _MODEL_TYPES = {
     "generator": ("gpt2", GPT1, "bert", "llama", "qwen2", "qwen3"),
     "classifier": ("bert", "roberta", "ernie"),
 }
+_MAY_HAVE_BOS = ("llama", "qwen2", "qwen3")
 _FEWEST_TOKENS = 16
 
 transformers.logging.set_verbosity_error()  # it reports each unused head of a checkpoint
@@ -90,4 +91,12 @@ def _read_codec(name: str, config: PreTrainedConfig, commit: str | None) -> Code
         raise InputError(f"{name} has no tokenizer: it needs tokenizer.json or a vocabulary file")
     if has_word_list and not any(token.startswith("##") for token in vocabulary):
         tokenizer.model.continuing_subword_prefix = ""  # or each Latin word would be unknown
-    return Codec(tokenizer)
+    if (highest := max(vocabulary.values())) >= config.vocab_size:
+        raise InputError(
+            f"the tokenizer of {name} has ids up to {highest}, but its embedding has only "
+            f"{config.vocab_size} rows; they are not of one model"
+        )
+    codec = Codec(tokenizer)
+    if config.model_type in _MAY_HAVE_BOS and codec.frame[:1] == [config.bos_token_id]:
+        codec.opening = config.bos_token_id
+    return codec

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from torch import Tensor
 
 from ...engine.modeling.packing import Block, Route, Row, Span, Tokens, causal_route, indices, route
-from ..batches import Replies, ReplyList, next_tokens
-from ..inputs import EncodedDialogue
+from ..batches import Replies, ReplyList
+from ..inputs import EncodedDialogue, next_tokens
 from .settings import BpdgSettings
 
 _NO_SPEAKER = 0  # any other mark is a speaker's number in the batch, from 1
@@ -42,6 +42,7 @@ def pack(dialogues: Sequence[Example], settings: BpdgSettings) -> Batch:
     row, reply_row, replies = Row(), Row(), ReplyList()
     profiles: list[Span] = []
     contexts: list[Span] = []
+    context_rows: list[int] = []
     context_ids: list[int] = []
     reply_spans: list[Span] = []
     profile_blocks: list[list[Block]] = [[] for _ in range(profile_count)]
@@ -53,16 +54,18 @@ def pack(dialogues: Sequence[Example], settings: BpdgSettings) -> Batch:
             start, seen_by, first_reply = len(row), {}, len(reply_row)
             for turn in range(first, turns[-1]):
                 speaker = 1 + 2 * index + dialogue.speakers[turn]
-                end = row.add(dialogue.turns[turn], len(row) - start, speaker).end
-                seen_by[turn + 1] = Span(start, end)
-                context_ids += next_tokens(dialogue.turns[turn])
+                span = row.add(dialogue.turns[turn], len(row) - start, speaker)
+                seen_by[turn + 1] = Span(start, span.end)
+                if dialogue.is_target[turn]:
+                    context_rows += range(*span)
+                    context_ids += next_tokens(dialogue.turns[turn])
             contexts.append(Span(start, len(row)))
             for robot, own in dialogue.by_speaker(turns):
                 seen = [pair[speaker] for speaker in (1 - robot, robot)[2 - profile_count :]]
                 first_own = len(reply_row)
                 for turn in own:
                     context = seen_by[turn]
-                    span = reply_row.add(dialogue.turns[turn], context.size, _NO_SPEAKER)
+                    span = reply_row.add(dialogue.reply(turn), context.size, _NO_SPEAKER)
                     reply_spans.append(span)
                     replies.add(dialogue, (index, turn), span, context.size, [*seen, context])
                 for blocks, profile in zip(profile_blocks, seen, strict=True):
@@ -78,7 +81,7 @@ def pack(dialogues: Sequence[Example], settings: BpdgSettings) -> Batch:
         reply_route=causal_route(reply_spans),
         into_views=[*map(route, profile_blocks), route(context_blocks, [context_windows])],
         replies=packed,
-        context_rows=indices([place for span in contexts for place in range(*span)]),
+        context_rows=indices(context_rows),
         context_ids=indices(context_ids),
         profiles=indices(profiles),
         attributes=indices([rows for dialogue in dialogues for rows in dialogue.attributes]),

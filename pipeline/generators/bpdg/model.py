@@ -96,12 +96,17 @@ class Bpdg(TransformerGenerator):
 
     @classmethod
     def untrained(
-        cls, settings: BpdgSettings, shared: GeneratorSettings, dialogues: Dialogues, seed: int
+        cls,
+        settings: BpdgSettings,
+        shared: GeneratorSettings,
+        lengths: Lengths,
+        dialogues: Dialogues,
+        seed: int,
     ) -> Self:
         profiles = (profile for dialogue in dialogues() for profile in dialogue.profiles)
         values = common_values(profiles) if settings.attribute_embeddings else []
         backbone = start_backbone(shared, settings.pretrained, dialogues)
-        return cls(backbone, settings, shared.lengths, shared.memory, values)
+        return cls(backbone, settings, lengths, shared.memory, values)
 
     def examples(
         self, dialogues: Sequence[Dialogue], replies: Sequence[Iterable[int]] | None = None

@@ -47,7 +47,7 @@ def pack(dialogues: Sequence[EncodedDialogue], every_presence: bool = False) -> 
                 prefix, views = prefixes[turn], [users_words, robots_words, prefixes[turn]]
                 presences = range(len(PRESENCES)) if every_presence else [dialogue.presences[turn]]
                 for presence in presences:
-                    span = row.add(dialogue.turns[turn], prefix.size, FIRST_BRANCH_ROLE + presence)
+                    span = row.add(dialogue.reply(turn), prefix.size, FIRST_BRANCH_ROLE + presence)
                     replies.add(dialogue, (index, turn), span, prefix.size, views, presence)
                     start = users_words.start if presence == SEES_USER else prefix.start
                     branches.append((span, Span(start, prefix.end)))

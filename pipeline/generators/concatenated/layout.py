@@ -26,7 +26,7 @@ class Batch(NamedTuple):
 def pack(dialogues: Sequence[Example], profile_count: int) -> Batch:
     row, replies = Row(), ReplyList()
     sequences: list[Span] = []
-    branches: list[tuple[Span, Span]] = []  # each distractor, and the prefix that it continues
+    branches: list[tuple[Span, Span]] = []  # each with the prefix that it continues
     choices: list[tuple[int, int]] = []
     for index, dialogue in enumerate(dialogues):
         for first, robot, own in dialogue.stretches_by_speaker():
@@ -39,12 +39,16 @@ def pack(dialogues: Sequence[Example], profile_count: int) -> Batch:
                 prefix = Span(start, len(row))
                 span = row.add(dialogue.turns[turn], prefix.size, role)
                 if turn in own:
-                    replies.add(dialogue, (index, turn), span, prefix.size, [prefix])
                     placed.append((turn, prefix, span))
-            for turn, prefix, span in placed if dialogue.distractors else ():
-                branch = row.add(dialogue.distractors[turn], prefix.size, ROBOT)
-                branches.append((branch, prefix))
-                choices.append((span.end - 1, branch.end - 1))
+            for turn, prefix, span in placed:
+                if turn in dialogue.cut_replies:  # the sequence holds its end, and not its start
+                    span = row.add(dialogue.reply(turn), prefix.size, ROBOT)
+                    branches.append((span, prefix))
+                replies.add(dialogue, (index, turn), span, prefix.size, [prefix])
+                if dialogue.distractors:
+                    branch = row.add(dialogue.distractors[turn], prefix.size, ROBOT)
+                    branches.append((branch, prefix))
+                    choices.append((span.end - 1, branch.end - 1))
             sequences.append(Span(start, len(row)))
     if branches:
         plan = route([Block(own, own) for own in sequences], branch_windows(sequences, branches))

@@ -1,6 +1,6 @@
 """A bidirectional GRU encoder, and a GRU decoder with attention."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
@@ -39,11 +39,11 @@ class Batch(NamedTuple):
 
 
 def pack(dialogues: Sequence[EncodedDialogue]) -> Batch:
-    longest = max(len(dialogue.turns[turn]) for dialogue in dialogues for turn in dialogue.replies)
+    longest = max(len(dialogue.reply(turn)) for dialogue in dialogues for turn in dialogue.replies)
     replies, histories, inputs = ReplyList(), list[Tensor](), []
     for index, dialogue in enumerate(dialogues):
         for turn in dialogue.replies:
-            ids, start = dialogue.turns[turn], len(histories) * longest
+            ids, start = dialogue.reply(turn), len(histories) * longest
             replies.add(dialogue, (index, turn), Span(start, start + len(ids)), 0, [Span(0, 0)])
             seen = dialogue.turns[dialogue.context_starts[turn] : turn]
             histories.append(indices([token for earlier in seen for token in earlier]))
@@ -56,6 +56,11 @@ def pack(dialogues: Sequence[EncodedDialogue]) -> Batch:
         packed,
         packed.counts,
     )
+
+
+def reply_pieces(dialogue: EncodedDialogue) -> Iterator[tuple[list[int], int]]:
+    for turn in dialogue.replies:
+        yield [turn], sum(map(len, dialogue.turns[dialogue.context_starts[turn] : turn + 1]))
 
 
 class Encoding(NamedTuple):
@@ -71,6 +76,8 @@ def _run(gru: nn.Module, inputs: Tensor, hidden: Tensor | None = None) -> tuple[
 
 
 class Recurrent(Trainable):
+    pieces = staticmethod(reply_pieces)
+
     def __init__(
         self, embeddings: Tensor, settings: RecurrentSettings, inputs: InputBuilder
     ) -> None:
@@ -91,14 +98,19 @@ class Recurrent(Trainable):
 
     @classmethod
     def untrained(
-        cls, settings: RecurrentSettings, shared: GeneratorSettings, dialogues: Dialogues, seed: int
+        cls,
+        settings: RecurrentSettings,
+        shared: GeneratorSettings,
+        lengths: Lengths,
+        dialogues: Dialogues,
+        seed: int,
     ) -> Self:
         """With the backbone's tokenizer and width alone, and embeddings from Word2Vec."""
         config, codec = open_origin(shared.backbone, "generator", lambda: texts_of(dialogues()))
         parts = chunks(texts_of(dialogues()), ENCODED_AT_ONCE)
         ids = (each for part in parts for each in codec.encode(part))
         vectors = torch.from_numpy(learn_token_vectors(ids, codec.size, config.hidden_size, seed))
-        return cls(vectors, settings, InputBuilder(codec, shared.lengths))
+        return cls(vectors, settings, InputBuilder(codec, lengths))
 
     @classmethod
     def load(cls, folder: Path, settings: RecurrentSettings, lengths: Lengths) -> Self:

@@ -16,4 +16,3 @@ classifiers:
 
 generator:
   backbone: {name: thu-coai/CDial-GPT_LCCC-base, commit: null}
-  lengths: {profile: 96, turn: 64, context: 320}

@@ -24,24 +24,26 @@ classifiers:
   persona:
     backbone: {name: sentence-transformers/all-MiniLM-L6-v2, commit: 1110a243fdf4706b3f48f1d95db1a4f5529b4d41, shape: null}
     training: {epochs: 2, batch_size: 8, learning_rate: 0.0001, warmup_steps: 20, optimizer: adamw, precision: native}
+    lengths: {profile: 160, history: 1, reply: 160}
   relevance:
     backbone: {name: sentence-transformers/all-MiniLM-L6-v2, commit: 1110a243fdf4706b3f48f1d95db1a4f5529b4d41, shape: null}
     training: {epochs: 2, batch_size: 4, learning_rate: 0.0001, warmup_steps: 10, optimizer: adamw, precision: native}
     max_examples: 20000
-    lengths: {history: 192}
+    lengths: {history: 192, reply: 120}
   judge:
     backbone: {name: cross-encoder/nli-MiniLM2-L6-H768, commit: b95119ce93d3e065de6214e38cd4a97b0f2f2c6d, shape: null}
     training: {epochs: 1, batch_size: 32, learning_rate: 0.00005, warmup_steps: 20, optimizer: adamw}
+    lengths: {reply: 160}
 
 generator:
   backbone: {name: distilbert/distilgpt2, commit: 2290a62682d06624634c1f46a6ad5be0f47f38aa, shape: null}
-  lengths: {profile: 96, turn: 64, context: 384}
+  lengths: {profile: auto, turn: auto, context: auto}
   training: {epochs: 1, batch_size: 2, learning_rate: 0.0002, warmup_steps: 15, optimizer: adamw, evaluations: 2, precision: native}
 
 rankers:
   bipersona: {inventions: -2, borrowings: -4}
 
 decoding:
-  max_tokens: 24
+  max_tokens: auto
   no_repeat_ngram: 3
   batch_size: 16

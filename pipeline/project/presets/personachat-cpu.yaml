@@ -64,5 +64,9 @@ systems:
 rankers:
   bipersona: {likelihood: 0}  # it adds nothing on this corpus
 
+generator:
+  lengths: {profile: 96, turn: 64, context: 384}
+
 decoding:
+  max_tokens: 24
   precision: native

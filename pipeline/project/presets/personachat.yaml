@@ -2,6 +2,9 @@
 based_on: personachat-cpu
 preset: personachat
 
+compute:
+  pass_tokens: 32768
+
 filter:
   max_train_dialogues: 8939  # the rest of the file repeats these with the speakers swapped
   dev_share: 0.05

@@ -8,6 +8,7 @@ run:
 
 compute:
   threads: null
+  pass_tokens: 32768
 
 sources:
   origin: official
@@ -30,9 +31,14 @@ sources:
       sha256: f911aa17eaf8fabc4a093b77949779498d0008480c18320e559eb4df9b97e43f
       licence: Non-commercial research use, not to be passed on
       credit: PersonalDialog (Zheng et al. 2019)
-    # KvPI has no published checksum. Unpack it yourself into data/local/kvpi.
-    judge_train: {path: kvpi/KvPI_train.txt, credit: KvPI (Song et al. 2020)}
-    judge_test: {path: kvpi/KvPI_valid.txt, credit: KvPI (Song et al. 2020)}
+    judge_train:  # KvPI has no published checksum, so it is not downloaded
+      path: kvpi/KvPI_train.txt
+      obtain: download https://ai.tencent.com/ailab/nlp/dialogue/datasets/KvPI.zip and put that file of it there
+      credit: KvPI (Song et al. 2020)
+    judge_test:
+      path: kvpi/KvPI_valid.txt
+      obtain: download https://ai.tencent.com/ailab/nlp/dialogue/datasets/KvPI.zip and put that file of it there
+      credit: KvPI (Song et al. 2020)
 
 filter:
   dev_share: 0.025  # about 10,000 of 410,000

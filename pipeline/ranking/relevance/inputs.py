@@ -66,7 +66,7 @@ def encode_exchanges(
         parts: list[list[int]] = [[] for _ in PARTS]
         parts[USER_FACT] += within(lengths.profile, exchange.user.facts())
         parts[ROBOT_FACT] += within(lengths.profile, exchange.robot.facts())
-        latest_first = exchange.history[::-1]
+        latest_first = exchange.history[-lengths.history :][::-1]
         for age, text in enumerate(within(lengths.history, [t.text for t in latest_first])):
             is_robots = latest_first[age].speaker == exchange.reply.speaker
             older = ROBOT_TURN if is_robots else USER_TURN

@@ -11,7 +11,7 @@ from ...classifiers.fitting import Task
 from ...classifiers.settings import ClassifierSettings
 from ...engine.modeling.devices import Worker
 from ...errors import InputError
-from ...records import Dialogues, Exchange, texts_of
+from ...records import Dialogue, Dialogues, Exchange, texts_of
 from ...sampling import chunks, sample
 from .inputs import Example
 from .matcher import Matcher
@@ -49,20 +49,22 @@ def relevance_task(
 
 def _stretches(dialogues: Dialogues, split: str, limit: int, seed: int) -> Iterator[list[Exchange]]:
     """Whole dialogues by lot until they hold `limit` replies, and at least two."""
-    drawn = sample(dialogues(), max(2, limit), seed, lambda dialogue: dialogue.id)
+    drawn = sample(
+        filter(Dialogue.targets, dialogues()), max(2, limit), seed, lambda dialogue: dialogue.id
+    )
     if len(drawn) < 2:
         raise InputError(_TOO_FEW.format(split))
     for number, dialogue in enumerate(drawn):
         if limit <= 0 and number >= 2:
             return
-        limit -= len(exchanges := dialogue.exchanges())
+        limit -= len(exchanges := [Exchange(dialogue, turn) for turn in dialogue.targets()])
         yield from chunks(exchanges, _MOST_REPLIES)
 
 
 def relevance_figures(
     matcher: Matcher, test: Dialogues, limit: int, seed: int, worker: Worker
 ) -> dict[str, Any]:
-    every = (exchange for dialogue in test() for exchange in dialogue.exchanges())
+    every = (Exchange(dialogue, turn) for dialogue in test() for turn in dialogue.targets())
     return _figures(matcher, sample(every, limit, seed, lambda e: e.id), seed, worker)
 
 

@@ -25,7 +25,7 @@ _OVERLAPS = {
 
 def data_card(run: FinishedRun) -> Section:
     tables = [part(run.card) for part in (_sources, _funnel, _ignored, _splits, _overlap)]
-    return Section("Data card", [table for table in tables if table])
+    return Section("Data card", [table for table in (*tables, _cut(run)) if table])
 
 
 def _sources(card: Mapping[str, Any]) -> Table:
@@ -72,6 +72,27 @@ def _ignored(card: Mapping[str, Any]) -> Table | None:
     columns = [*text_columns("file", "what"), *number_columns("count")]
     note = "Parts of the files and of their records that were read past, and that no model sees."
     return Table("Ignored", columns, rows, note) if rows else None
+
+
+def _cut(run: FinishedRun) -> Table | None:
+    if not (stored := run.card.get("cut")):
+        return None
+    counts = [
+        (split, kind, own["cut"], own["of"])
+        for split, cuts in stored["splits"].items()
+        for kind, own in cuts.items()
+    ] + [
+        (name, f"replies of {system}", own["cut"], own["replies"])
+        for system, sets in run.details["systems"].items()
+        for name, own in sets.items()
+        if "cut" in own
+    ]
+    rows = [[where, kind, number(cut, ","), number(of, ",")] for where, kind, cut, of in counts]
+    note = (
+        "The generators read {profile} tokens of a profile, {turn} of a turn and {context} of a "
+        "history. A system's reply is cut at decoding.max_tokens."
+    ).format(**stored["limits"])
+    return Table("Cut", [*text_columns("where", "what"), *number_columns("cut", "of")], rows, note)
 
 
 def _share(before: int, count: int, whole: int) -> Cell:

@@ -1,0 +1,92 @@
+"""The limits on a generator's inputs: fitting them to a corpus, and counting what they cut."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from ..engine.modeling.codec import Codec
+from ..records import Dialogue
+from ..sampling import chunks
+from .inputs import ENCODED_AT_ONCE, context_starts
+from .settings import Lengths, LengthSettings
+
+_KEPT_WHOLE = 0.999
+_GRAIN = 16  # so that a few dialogues more or less seldom move a limit
+_WIDEST_WINDOW = 2048  # attention costs its square
+
+Cuts = dict[str, dict[str, int]]  # for profiles, turns and so on: how many are `cut`, and `of`
+
+
+class _Sizes(NamedTuple):
+    """In tokens."""
+
+    dialogue: Dialogue
+    profiles: list[int]
+    turns: list[int]
+
+
+def _measure(dialogues: Iterable[Dialogue], codec: Codec) -> Iterator[_Sizes]:
+    for part in chunks(dialogues, ENCODED_AT_ONCE):
+        texts = [each.text for own in part for each in (*own.profiles, *own.turns)]  # type: ignore[attr-defined]
+        sizes = map(len, codec.encode(texts))
+        for own in part:
+            yield _Sizes(own, [next(sizes) for _ in own.profiles], [next(sizes) for _ in own.turns])
+
+
+def fit_lengths(
+    settings: LengthSettings, train: Iterable[Dialogue], codec: Codec, window: int
+) -> Lengths:
+    """Each `auto` leaves nearly all of its kind whole, if the window has room for that."""
+    profile, turn, context = settings.profile, settings.turn, settings.context
+    profiles, turns, talks = Counter[int](), Counter[int](), Counter[int]()
+    for _, own_profiles, own_turns in _measure(
+        train if "auto" in (profile, turn, context) else (), codec
+    ):
+        profiles.update(own_profiles)
+        turns.update(own_turns)
+        talks[sum(own_turns[:-1]) + len(own_turns)] += 1
+
+    def fitted(sizes: Counter[int], room: int) -> int:
+        needed = np.quantile(
+            list(sizes), _KEPT_WHOLE, weights=list(sizes.values()), method="inverted_cdf"
+        )
+        return max(1, min(int(needed // _GRAIN + 1) * _GRAIN, room))
+
+    # The widest layout has both profiles, a context and a reply, each with a boundary token.
+    room = min(window, _WIDEST_WINDOW) - 4
+    profile = fitted(profiles, room // 4) if profile == "auto" else profile
+    room -= 2 * profile
+    turn = fitted(turns, room // 2 if context == "auto" else context) if turn == "auto" else turn
+    context = max(turn, fitted(talks, room - turn)) if context == "auto" else context
+    return Lengths(profile, turn, context)
+
+
+def count_cuts(dialogues: Iterable[Dialogue], codec: Codec, lengths: Lengths) -> Cuts:
+    counts: dict[str, Counter[bool]] = {
+        kind: Counter() for kind in ("profiles", "turns", "gold replies", "histories")
+    }
+    for dialogue, profiles, turns in _measure(dialogues, codec):
+        gold = [index for index, turn in enumerate(dialogue.turns) if turn.is_gold]
+        starts = context_starts([min(size, lengths.turn) + 1 for size in turns], lengths.context)
+        described = (
+            size for size, own in zip(profiles, dialogue.profiles, strict=True) if own.text
+        )
+        counts["profiles"].update(size > lengths.profile for size in described)
+        counts["turns"].update(size > lengths.turn for size in turns)
+        counts["gold replies"].update(turns[index] > lengths.turn for index in gold)
+        counts["histories"].update(starts[index] > 0 for index in gold)
+    return {kind: {"cut": own[True], "of": own.total()} for kind, own in counts.items()}
+
+
+def describe_cuts(lengths: Lengths, by_split: Mapping[str, Cuts]) -> Iterator[str]:
+    yield (
+        f"Limits in tokens: {lengths.profile} for a profile, {lengths.turn} for a turn, "
+        f"{lengths.context} for a history"
+    )
+    for split, cuts in by_split.items():
+        told = [
+            f"{own['cut']:,} of {own['of']:,} {kind}" for kind, own in cuts.items() if own["cut"]
+        ]
+        yield f"  {split}: they cut {', '.join(told) or 'nothing'}"
