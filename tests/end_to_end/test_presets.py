@@ -176,6 +176,9 @@ def test_personaldialog(tmp_path, served):
 
     backbones = {"generator": tmp_path / "lccc", "classifier": tmp_path / "ernie"}
     project = small_project(tmp_path, "personaldialog", served, downloads, backbones)
+    refusal = project.run("bipersona", "run", status=255)
+    assert "KvPI_valid.txt is missing: download https://" in refusal
+    assert not (project / ".work/downloads").exists()
     for role in ("judge_train", "judge_test"):
         path = (
             project
@@ -227,3 +230,5 @@ def test_own_table_without_profiles(tmp_path):
         "whole": {"ppl"},
     }
     assert project.repro() == set()
+    cuts = project.json("metrics/own/card.json")["cut"]["splits"]["train"]
+    assert cuts["turns"] == {"cut": 0, "of": cuts["turns"]["of"]}

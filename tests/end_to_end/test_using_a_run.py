@@ -73,6 +73,18 @@ def test_chat(finished, bpdg):
     )
 
 
+def test_chat_and_check_say_what_is_cut(finished):
+    robot = ["--robot", "I bake bread. " * 30]
+    chat = ["bipersona", "chat", "models/demo/responders/bpdg-0", *robot]
+    assert "Note: the robot's profile has" in finished.run(*chat, stdin="Hello.\n")
+
+    corpus = "data/demo/raw/corpus/train/train.jsonl"
+    checked = json.loads(finished.run("bipersona", "check", corpus, "--preset", "demo", "--json"))
+    stored = finished.json("metrics/demo/card.json")["cut"]
+    assert checked["cut"] == {"limits": stored["limits"], **stored["splits"]["train"]}
+    assert checked["cut"]["turns"]["cut"] > 0  # this small tokenizer takes many tokens
+
+
 def test_trace_follows_a_reply_and_a_training_dialogue(finished):
     reply = next(read_replies(finished / "data/demo/replies/bpdg-0/bpdg.parquet"))
     output = " ".join(finished.run("bipersona", "trace", reply.exchange).split())

@@ -56,7 +56,7 @@ def test_lccc_opens_from_its_own_layout(tmp_path):
     backbone = from_folder(tmp_path)
     sequences = [[5, 9, 4, 3], [7, 6]]
     torch.testing.assert_close(packed_logits(backbone, sequences), stock_logits(stock, sequences))
-    assert backbone.codec.decode(backbone.codec.encode(["你好 ok 北京"])) == ["你好o k北京"]
+    assert backbone.codec.decode(backbone.codec.encode(["你好 ok 北京"])) == ["你好ok北京"]
     assert backbone.codec.tokenizer.id_to_token(backbone.codec.turn_boundary()) == "[SEP]"
 
 

@@ -1,4 +1,5 @@
 import os
+import pickle
 from dataclasses import replace
 
 import pytest
@@ -8,7 +9,7 @@ from pytest import approx
 from pipeline.engine.compute import ComputeSettings
 from pipeline.engine.training.loop import Run, train
 from pipeline.engine.training.settings import TrainingSettings
-from pipeline.engine.training.stepping import Stepper
+from pipeline.engine.training.stepping import Batches, Stepper
 from pipeline.engine.training.store import stored
 from pipeline.errors import InputError
 from tests import models
@@ -65,10 +66,11 @@ def test_the_weights_kept_are_the_best_on_dev(tmp_path):
     assert final["loss"].item() == approx(min(dev))
 
 
-def test_micro_batches_do_not_change_the_result(tmp_path):
+@pytest.mark.parametrize("limit", [{"micro_batch_size": 1}, {"pass_tokens": 1}])
+def test_smaller_passes_do_not_change_the_result(limit, tmp_path):
     settings = replace(SETTINGS, batch_size=3, dropout=0.0)
     _, whole = trained(tmp_path / "a", settings)
-    _, split = trained(tmp_path / "b", settings, compute=ComputeSettings(micro_batch_size=1))
+    _, split = trained(tmp_path / "b", settings, compute=ComputeSettings(**limit))
     assert [row["loss"] for row in split] == approx([row["loss"] for row in whole], abs=1e-3)
 
 
@@ -102,3 +104,32 @@ def test_stored_examples_read_back_across_batches(tmp_path):
     mapped = stored(tmp_path / "examples", model.example, examples, CPU)
     assert len(mapped) == 2100
     assert all(mapped[index] == examples[index] for index in (0, 1023, 1024, 2099))
+
+
+@pytest.mark.parametrize("row", ["bipersona", "bpdg", "ttransfo_p", "s2s"])
+def test_a_loader_process_gets_neither_the_model_nor_a_copy_of_the_examples(row, tmp_path):
+    """Where processes are spawned, as on Windows, their dataset is pickled."""
+    model = models.generator(row)
+    examples = stored(tmp_path / "examples", model.example, models.encoded(model) * 500, CPU)
+    batches = Batches(examples, [[0, 1]], model.packer, COMPUTE, CPU)
+    assert len(pickled := pickle.dumps(batches)) < 2000
+    assert pickle.loads(pickled)[0][0].counts == batches[0][0].counts
+
+
+def test_a_frozen_weight_is_left_alone():
+    model = models.generator("mle")
+    frozen = model.backbone.model.transformer.wpe.weight.requires_grad_(False)
+    before, batch = frozen.clone(), model.pack(models.encoded(model))
+    Stepper(model, SETTINGS, CPU).step([batch], 0.1)
+    assert frozen.equal(before)
+
+
+def test_muons_products_in_float32_give_torchs_own_update(monkeypatch):
+    results = []
+    for has_bfloat16 in (True, False):
+        monkeypatch.setattr(torch.cpu, "_is_avx512_bf16_supported", lambda has=has_bfloat16: has)
+        model = models.generator("mle")
+        stepper = Stepper(model, replace(SETTINGS, optimizer="muon", dropout=0.0), CPU)
+        stepper.step([model.pack(models.encoded(model))], 0.01)
+        results.append(model.state_dict())
+    torch.testing.assert_close(*results, atol=5e-4, rtol=0)

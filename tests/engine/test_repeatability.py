@@ -41,7 +41,7 @@ def trained(name, run):
     turns = [turn.text for dialogue in DIALOGUES for turn in dialogue.turns]
     if name in ROWS:
         shared = GeneratorSettings(BACKBONE, "layer", LENGTHS, TRAINING)
-        model = start_generator(train, shared, ROWS[name], 0)
+        model = start_generator(train, shared, LENGTHS, ROWS[name], 0)
         negatives = {word: turns[0].split() for turn in turns for word in turn.split()}
         fine_tune(model, train, dev, negatives, lambda text: find_words(text, "en"), run)
         return model

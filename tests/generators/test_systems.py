@@ -144,7 +144,7 @@ def test_which_systems_start_from_the_backbone_and_which_from_word2vec(tmp_path)
     settings = GeneratorSettings(backbone, "layer", models.LENGTHS, TrainingSettings(1, 1, 1, 1))
 
     def start(row, seed):
-        return start_generator(lambda: DIALOGUES, settings, ROWS[row], seed)
+        return start_generator(lambda: DIALOGUES, settings, models.LENGTHS, ROWS[row], seed)
 
     for row, pretrained in (("bpdg", True), ("bpdg_no_pret", False), ("transformer", False)):
         assert start(row, 1).output_weight().equal(start(row, 2).output_weight()) == pretrained

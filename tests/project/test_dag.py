@@ -14,7 +14,7 @@ from tests.projects import ROOT
 
 STAGES = read_yaml(ROOT / "dvc.yaml")["stages"]
 TRAINING = ["persona", "relevance", "judge", "finetune"]
-NEED_TORCH = {*TRAINING, "classifier_tests", "candidates", "measure", "measure_human"}
+NEED_TORCH = {*TRAINING, "lengths", "classifier_tests", "candidates", "measure", "measure_human"}
 FAMILIES = ["bpdg", "branched", "concatenated", "recurrent"]
 MODELS = [f"pipeline.generators.{family}.model" for family in FAMILIES]
 

@@ -82,7 +82,7 @@ def test_a_real_backbone_never_inherits_the_demos_optimiser():
         ({"systems": {"bpdg_no_cmim": {"replies": 9}}}, "replies needs force"),
         ({"run": {"systems": ["mle", "mle_ranked"]}}, "list it in run.variants"),
         ({"run": {"variants": ["bpdg_mean"]}}, "needs bpdg_no_paf in run.systems"),
-        ({"filter": {"profiles": "one"}}, "bipersona needs the profiles of both"),
+        ({"filter": {"profiles": "one"}}, "bpdg needs the profiles of both"),
         ({"language": "fr"}, "language: unknown value 'fr'"),
     ],
 )
@@ -150,7 +150,7 @@ def own_corpus(path, profiles, text="hello there"):
     ("profiles", "systems"),
     [
         ([["i sing"], ["i bake"]], ["bipersona", "bpdg", "mle", "mle_ul", "ttransfo"]),
-        ([[], ["i bake"]], ["mle", "mle_ul", "ttransfo"]),
+        ([[], ["i bake"]], ["bipersona", "mle", "mle_ul", "ttransfo"]),
         ([[], []], ["ttransfo"]),
     ],
 )
@@ -185,6 +185,25 @@ def test_a_users_file_in_the_folder_of_links_is_never_replaced(tmp_path):
     use("personachat")
     assert Path("data/local/link").is_symlink()
     assert Path("data/local/a.jsonl").read_text() == "mine"
+
+
+def test_without_the_right_to_link_the_data_is_copied_and_kept_current(tmp_path, monkeypatch):
+    def refuse(*_):
+        raise OSError("A required privilege is not held by the client")
+
+    monkeypatch.setattr(Path, "symlink_to", refuse)
+    corpus, copy = own_corpus(tmp_path / "a.jsonl", [["a"], ["b"]]), Path("data/local/a.jsonl")
+    use("own", data=corpus)
+    assert copy.read_bytes() == corpus.read_bytes()
+    own_corpus(corpus, [["a"], ["b"]], "a longer greeting")
+    use(None)
+    assert copy.read_bytes() == corpus.read_bytes()
+    use(None, data=own_corpus(tmp_path / "b.jsonl", [["a"], ["b"]]))
+    assert [path.name for path in copy.parent.iterdir()] == ["b.jsonl"]
+
+    Path("data/local/b.jsonl").write_text("edited by its user")
+    use("demo")
+    assert Path("data/local/b.jsonl").read_text() == "edited by its user"
 
 
 def test_every_setting_is_in_the_docs():

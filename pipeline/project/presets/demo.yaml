@@ -52,16 +52,16 @@ classifiers:
     folds: 0
   judge:
     backbone: {name: scratch, commit: null, shape: {layers: 2, width: 64, heads: 4, vocabulary: 1200}}
-    training: {epochs: 4, batch_size: 48, learning_rate: 0.005, warmup_steps: 30, optimizer: muon}
+    training: {epochs: 5, batch_size: 32, learning_rate: 0.004, warmup_steps: 50, optimizer: muon}
     max_examples: 10000
     folds: 0
   tests: {persona: 1000, relevance: 300, judge: 2000}
 
 generator:  # the same for every system
-  backbone: {name: scratch, commit: null, shape: {layers: 2, width: 96, heads: 3, vocabulary: 1200}}
+  backbone: {name: scratch, commit: null, shape: {layers: 1, width: 96, heads: 3, vocabulary: 1200}}
   memory: layer
   lengths: {profile: 48, turn: 32, context: 192}
-  training: {epochs: 1, batch_size: 8, learning_rate: 0.006, warmup_steps: 20, optimizer: muon, schedule: linear}
+  training: {epochs: 2, batch_size: 12, learning_rate: 0.008, warmup_steps: 20, optimizer: muon, schedule: linear}
 
 systems:  # each is a generator and a ranker
   bipersona:  # ours
