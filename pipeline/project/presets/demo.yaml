@@ -18,7 +18,7 @@ compute:  # no stage reruns when this changes
 
 sources:
   origin: demo  # demo, official or local
-  demo: {train_dialogues: 3000, dev_dialogues: 200, test_dialogues: 400, judge_pairs: 6000}
+  demo: {train_dialogues: 2200, dev_dialogues: 200, test_dialogues: 400, judge_pairs: 6000}
   files: {}
 
 filter:
@@ -33,9 +33,9 @@ filter:
 label:
   sentence_threshold: 4.0
 
-sets: {random: 200, biased: 200, whole: 10000, tuning: 150, calibration: 1000}  # replies in each
+sets: {random: 200, biased: 200, whole: 1000, tuning: 150, calibration: 500}  # replies in each
 
-word2vec: {neighbours: 5, min_similarity: 0.55, dimensions: 64, window: 2, min_count: 5, epochs: 20}
+word2vec: {neighbours: 5, min_similarity: 0.55, dimensions: 64, window: 2, min_count: 5, epochs: 15}
 
 conceptnet: {min_antonym_weight: 1.0}
 
@@ -43,16 +43,16 @@ classifiers:
   persona:
     backbone: {name: scratch, commit: null, shape: {layers: 2, width: 64, heads: 4, vocabulary: 1200}}
     training: {epochs: 1, batch_size: 32, learning_rate: 0.004, warmup_steps: 20, optimizer: muon}
-    max_examples: 10000
+    max_examples: 6000
     folds: 0
   relevance:
     backbone: {name: scratch, commit: null, shape: {layers: 1, width: 64, heads: 2, vocabulary: 1200}}
     training: {epochs: 1, batch_size: 16, learning_rate: 0.002, warmup_steps: 20, optimizer: muon}
-    max_examples: 12000
+    max_examples: 8000
     folds: 0
   judge:
     backbone: {name: scratch, commit: null, shape: {layers: 2, width: 64, heads: 4, vocabulary: 1200}}
-    training: {epochs: 5, batch_size: 32, learning_rate: 0.004, warmup_steps: 50, optimizer: muon}
+    training: {epochs: 4, batch_size: 32, learning_rate: 0.004, warmup_steps: 50, optimizer: muon}
     max_examples: 10000
     folds: 0
   tests: {persona: 1000, relevance: 300, judge: 2000}
@@ -61,7 +61,7 @@ generator:  # the same for every system
   backbone: {name: scratch, commit: null, shape: {layers: 1, width: 96, heads: 3, vocabulary: 1200}}
   memory: layer
   lengths: {profile: 48, turn: 32, context: 192}
-  training: {epochs: 2, batch_size: 12, learning_rate: 0.008, warmup_steps: 20, optimizer: muon, schedule: linear}
+  training: {epochs: 2, batch_size: 12, learning_rate: 0.012, warmup_steps: 20, optimizer: muon, schedule: linear}
 
 systems:  # each is a generator and a ranker
   bipersona:  # ours

@@ -21,7 +21,7 @@ sources:
       credit: PersonalDialog, ECDT 2019 (Zheng et al. 2019)
     judge_train: {path: kvpi/KvPI_valid.txt, credit: KvPI (Song et al. 2020)}
 
-sets: {calibration: 200}
+sets: {random: 300, biased: 300, calibration: 200}
 
 classifiers:
   judge:

@@ -18,12 +18,15 @@ filter:
   dev_share: 0.1
   test_share: 0.1
 
+sets: {random: 300, biased: 300, whole: 10000, calibration: 1000}
+
 word2vec: {epochs: 30}
 
 classifiers:
   persona:
     backbone: {name: sentence-transformers/all-MiniLM-L6-v2, commit: 1110a243fdf4706b3f48f1d95db1a4f5529b4d41, shape: null}
     training: {epochs: 2, batch_size: 8, learning_rate: 0.0001, warmup_steps: 20, optimizer: adamw, precision: native}
+    max_examples: 10000
     lengths: {profile: 160, history: 1, reply: 160}
   relevance:
     backbone: {name: sentence-transformers/all-MiniLM-L6-v2, commit: 1110a243fdf4706b3f48f1d95db1a4f5529b4d41, shape: null}

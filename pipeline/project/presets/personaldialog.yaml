@@ -43,7 +43,7 @@ sources:
 filter:
   dev_share: 0.025  # about 10,000 of 410,000
 
-sets: {random: 2000, biased: 2000, tuning: 1000, calibration: 3000}
+sets: {random: 2000, biased: 2000, whole: 10000, tuning: 1000, calibration: 3000}
 
 word2vec: {epochs: 5}
 
@@ -51,6 +51,7 @@ classifiers:
   persona:
     backbone: {name: nghuyong/ernie-1.0-base-zh, commit: null, shape: null}
     training: {epochs: 3, batch_size: 32, learning_rate: 0.00003, warmup_steps: 100, optimizer: adamw}
+    max_examples: 10000
     folds: 5
   relevance:
     backbone: {name: nghuyong/ernie-1.0-base-zh, commit: null, shape: null}
