@@ -18,7 +18,7 @@ compute:  # no stage reruns when this changes
 
 sources:
   origin: demo  # demo, official or local
-  demo: {train_dialogues: 2200, dev_dialogues: 200, test_dialogues: 400, judge_pairs: 6000}
+  demo: {train_dialogues: 2700, dev_dialogues: 200, test_dialogues: 400, judge_pairs: 6000}
   files: {}
 
 filter:
@@ -52,7 +52,7 @@ classifiers:
     folds: 0
   judge:
     backbone: {name: scratch, commit: null, shape: {layers: 2, width: 64, heads: 4, vocabulary: 1200}}
-    training: {epochs: 4, batch_size: 32, learning_rate: 0.004, warmup_steps: 50, optimizer: muon}
+    training: {epochs: 5, batch_size: 32, learning_rate: 0.004, warmup_steps: 50, optimizer: muon}
     max_examples: 10000
     folds: 0
   tests: {persona: 1000, relevance: 300, judge: 2000}
@@ -61,7 +61,7 @@ generator:  # the same for every system
   backbone: {name: scratch, commit: null, shape: {layers: 1, width: 96, heads: 3, vocabulary: 1200}}
   memory: layer
   lengths: {profile: 48, turn: 32, context: 192}
-  training: {epochs: 2, batch_size: 12, learning_rate: 0.012, warmup_steps: 20, optimizer: muon, schedule: linear}
+  training: {epochs: 2, batch_size: 12, learning_rate: 0.009, warmup_steps: 20, optimizer: muon, schedule: linear}
 
 systems:  # each is a generator and a ranker
   bipersona:  # ours
