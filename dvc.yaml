@@ -63,7 +63,7 @@ stages:
   lengths:
     desc: Settle the generators' limits on the train split, and count what they cut
     cmd: python -m stages lengths
-    params: [generator.backbone, generator.lengths, {code.yaml: [lengths]}]
+    params: [generator.backbone, generator.lengths, decoding.max_tokens, {code.yaml: [lengths]}]
     deps:
       - data/${preset}/filtered
     outs:

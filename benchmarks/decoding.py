@@ -22,6 +22,7 @@ from .timing import DisagreementError, Figures, best_settings, profile, race, ve
 Search = Callable[[Sequence[list[int]]], list[list[int]]]  # from prompts to their best replies
 
 _BEAMS, _TOKENS = 20, 16
+_ROOM = 32768  # `compute.pass_tokens`, as the presets for a GPU have it
 # A fixed length, since each library has its own rule for when a search is over.
 _PLAIN = DecodingSettings(_BEAMS, groups=1, min_tokens=_TOKENS, max_tokens=_TOKENS)
 
@@ -41,7 +42,7 @@ def run(subject: Subject, contexts: int, product_rate: float, peers: Sequence[st
         variants["bfloat16"] = (MLE, replace(plain, precision="bfloat16"))
     ours = {
         name: partial(
-            Decoder(subject.generator(row), settings, subject.worker).candidates, exchanges
+            Decoder(subject.generator(row), settings, subject.worker, _ROOM).candidates, exchanges
         )
         for name, (row, settings) in variants.items()
     }

@@ -15,7 +15,6 @@ from .generators.folder import load_generator
 from .ranking.ranker import Ranker
 from .records import PRESENCES, Candidate, Dialogue, Exchange, Presence, Profile, Turn
 from .responder_folder import read_responder
-from .sampling import chunks
 
 ProfileLike = Profile | Mapping[str, Any] | Sequence[str] | None
 
@@ -92,8 +91,7 @@ class Responder:
                 raise InputError(f"a reply has {len(ids)} tokens; this model reads up to {limit}")
         for exchange in exchanges[:1]:
             self._warn_of_cuts(exchange)
-        parts = chunks(exchanges, self._decoder.settings.batch_size)
-        return [each.log_prob for part in parts for each in self._decoder.log_probs(part)]
+        return [each.log_prob for each in self._decoder.log_probs(exchanges)]
 
     def _warn_of_cuts(self, exchange: Exchange) -> None:
         model = self._decoder.model

@@ -15,9 +15,9 @@ _SCORED_FOR_ONE_SEARCHED = 4  # a gold reply needs no beams
 
 def run(stage: Stage) -> None:
     decoding = Decoding(stage, stage.outputs.candidates)
-    decoder, size = decoding.decoder, decoding.settings.batch_size
+    size = decoding.settings.batch_size
     sets = read_sets(stage.inputs.sets(), (*TEST_SETS, "tuning", WHOLE))
     whole = sets.pop(WHOLE)
-    decoding.write(Search().file, GENERATIONS, decoder.candidates, union(sets), size)
-    score = partial(likelihoods, decoder, strangers_among(whole))
+    decoding.write(Search().file, GENERATIONS, decoding.generator.candidates, union(sets), size)
+    score = partial(likelihoods, decoding.scorer, strangers_among(whole))
     decoding.write(WHOLE_LIKELIHOODS, LIKELIHOODS, score, whole, size * _SCORED_FOR_ONE_SEARCHED)

@@ -9,6 +9,7 @@ from pipeline.engine.decoding.settings import DecodingSettings
 from pipeline.engine.modeling.devices import Worker
 from pipeline.generators.decoder import Decoder
 from pipeline.generators.folder import load_generator
+from pipeline.generators.protocols import Generator, Scorer
 from pipeline.project.stage import Stage
 from pipeline.records import Exchange
 from pipeline.tables import write_records
@@ -20,7 +21,9 @@ class Decoding:
         self._worker = Worker.join(stage.compute.device, stage.name)
         self.settings = stage.setting("decoding", DecodingSettings)
         model = load_generator(stage.inputs.generator(stage.key))
-        self.decoder = Decoder(model, self.settings, self._worker)
+        decoder = Decoder(model, self.settings, self._worker, stage.compute.pass_tokens)
+        self.generator: Generator = decoder
+        self.scorer: Scorer = decoder
 
     def write(
         self, file: str, schema: Any, work: Callable[..., Any], asked: Sequence[Exchange], size: int

@@ -17,5 +17,5 @@ def run(stage: Stage) -> None:
     decoding = Decoding(stage, stage.outputs.forced)
     for search in searches:
         asked = union(read_tests(stage.inputs.sets(), search.replies))
-        work = partial(decoding.decoder.candidates, force=search.force)
+        work = partial(decoding.generator.candidates, force=search.force)
         decoding.write(search.file, GENERATIONS, work, asked, decoding.settings.batch_size)

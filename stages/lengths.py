@@ -18,7 +18,8 @@ def run(stage: Stage) -> None:
     backbone = stage.setting("generator.backbone", BackboneSettings)
     config, codec = open_origin(backbone, "generator", lambda: texts_of(splits["train"]()))
     settings = stage.setting("generator.lengths", LengthSettings)
-    lengths = fit_lengths(settings, splits["train"](), codec, window(config))
+    max_tokens = stage.setting("decoding.max_tokens", int | str)
+    lengths = fit_lengths(settings, splits["train"](), codec, window(config), max_tokens)
     counted = {name: count_cuts(dialogues(), codec, lengths) for name, dialogues in splits.items()}
     cuts = {name: own for name, own in counted.items() if own["turns"]["of"]}
     write_json(stage.outputs.lengths(), asdict(lengths))

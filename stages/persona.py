@@ -8,8 +8,13 @@ from .classifier import settings_of, train_classifier, train_nothing
 
 
 def run(stage: Stage) -> None:
-    if stage.setting("classifiers.persona", dict | None):
-        train, dev = (dialogues_in(stage.inputs.labelled(split)) for split in ("train", "dev"))
-        train_classifier(stage, persona_task(train, dev, *settings_of(stage)))
-    else:
+    train, dev = (dialogues_in(stage.inputs.labelled(split)) for split in ("train", "dev"))
+    if not stage.setting("classifiers.persona", dict | None):
         train_nothing(stage, "classifiers.persona is null")
+    elif all(e.reply.presence == "none" for dialogue in train() for e in dialogue.exchanges()):
+        print(
+            "No training reply mentions a profile, so there is no persona classifier and no bpacc."
+        )
+        train_nothing(stage, "no training reply mentions a profile")
+    else:
+        train_classifier(stage, persona_task(train, dev, *settings_of(stage)))

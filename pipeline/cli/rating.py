@@ -39,6 +39,7 @@ def export_sheets(
     from ..project.layout import Layout
     from ..project.params import PARAMS, look_up, read_yaml, setting
     from ..project.systems import HUMAN
+    from ..project.upgrade import require_this_release
     from ..rating.blinding import blind, draw_contexts
     from ..rating.criteria import CRITERIA, PAPERS, choose_criteria
     from ..rating.folder import KEY, SHEETS, write_study
@@ -46,7 +47,7 @@ def export_sheets(
     from ..rating.wording import wording_in
     from ..sets import TEST_SETS, read_sets, union
 
-    params, folder = read_yaml(PARAMS), folder or _default_folder()
+    params, folder = require_this_release(read_yaml(PARAMS)), folder or _default_folder()
     preset = setting(params, "preset", str)
     paths = Layout(preset)
     training_seed, generators = _generators(params, training_seed)

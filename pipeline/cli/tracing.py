@@ -23,11 +23,12 @@ def trace(
     from ..audit.lineage import trace_record
     from ..audit.lineage_text import record_text, word_text
     from ..project.params import PARAMS, read_yaml, setting
+    from ..project.upgrade import require_this_release
     from ..records import Language
 
     if (record is None) == (word is None):
         raise typer.BadParameter("give an id or --word, and not both")
-    params = read_yaml(PARAMS)
+    params = require_this_release(read_yaml(PARAMS))
     if record is not None:
         found = trace_record(record, _run_files(params))
         print(json.dumps(asdict(found), indent=2) if as_json else record_text(found))

@@ -1,4 +1,4 @@
-"""Where and in what pieces a model runs. This moves only the rounding, so DVC does not track it."""
+"""Where and in what pieces a model runs. It moves only rounding and dropout's masks."""
 
 import re
 from dataclasses import dataclass

@@ -6,7 +6,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..records import Language
 
@@ -39,7 +39,7 @@ def f1_bag(text: str, language: Language) -> Counter[str]:
 
 
 def bag_f1(said: Counter[str], wanted: Counter[str]) -> float:
-    shared = sum(min(said[word], wanted[word]) for word in said.keys() & wanted.keys())
+    shared = _shared(said, wanted)
     return 2 * shared / (said.total() + wanted.total()) if shared else 0.0
 
 
@@ -60,9 +60,9 @@ def bleu_counts(reply: str, gold: str, language: Language) -> BleuCounts:
     return BleuCounts(
         len(said),
         len(wanted),
-        _shared(said, wanted),
+        _shared(Counter(said), Counter(wanted)),
         max(1, len(said)),
-        _shared(pairwise(said), pairwise(wanted)),
+        _shared(Counter(pairwise(said)), Counter(pairwise(wanted))),
         max(1, len(said) - 1),
     )
 
@@ -75,5 +75,5 @@ def distinct(replies: Iterable[str], language: Language) -> float:
     return (len(unigrams) + len(bigrams)) / (2 * max(1, sum(map(len, words))))
 
 
-def _shared(first: Iterable[object], second: Iterable[object]) -> int:
-    return (Counter(first) & Counter(second)).total()
+def _shared(first: Counter[Any], second: Counter[Any]) -> int:
+    return sum(min(first[item], second[item]) for item in first.keys() & second.keys())

@@ -2,13 +2,14 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor
 
+from ..engine.compute import ComputeSettings
 from ..engine.decoding.beam_search import Hypothesis, diverse_beam_search
 from ..engine.decoding.cache import Beams
 from ..engine.decoding.settings import DecodingSettings
@@ -18,7 +19,10 @@ from ..engine.modeling.products import freeze_projections, frozen
 from ..engine.training.token_loss import centred
 from ..errors import InputError
 from ..records import PRESENCES, Candidate, Exchange, Generation, Likelihood, Presence
+from ..sampling import chunks
 from .trainable import Trainable
+
+_KEPT_FOR_ONE_TRAINED = 4  # a token's keys and values take far less memory than its activations
 
 
 class Found(NamedTuple):
@@ -39,13 +43,21 @@ class _Packed(NamedTuple):
 class Decoder:
     """Takes over a model, which cannot train afterwards."""
 
-    def __init__(self, model: Trainable, settings: DecodingSettings, worker: Worker) -> None:
+    def __init__(
+        self,
+        model: Trainable,
+        settings: DecodingSettings,
+        worker: Worker,
+        pass_tokens: int = ComputeSettings.pass_tokens,
+    ) -> None:
         lengths = model.inputs.lengths
         max_tokens = lengths.turn + 1 if settings.max_tokens == "auto" else settings.max_tokens
         model.settings.require_window(model.window, lengths, max_tokens)
         self.model, self.worker = model.eval().to(worker.device), worker
         self.settings = replace(settings, max_tokens=max_tokens)
         self._beams = Beams(settings.beams, settings.groups, max_tokens)
+        self._budget = pass_tokens * _KEPT_FOR_ONE_TRAINED
+        self._context_tokens = 2 * lengths.profile + lengths.context + lengths.turn  # at most
         unwritable = model.inputs.codec.unwritable(len(model.output_weight()))
         self._unwritable = indices(unwritable).to(worker.device)
         with worker.autocast(settings.precision):
@@ -59,13 +71,20 @@ class Decoder:
     def candidates(
         self, exchanges: Sequence[Exchange], force: Presence | None = None
     ) -> list[Generation]:
-        return list(map(self._generation, self.search(exchanges, force)))
+        parts = self._passes(exchanges, self._beams.count * self._beams.max_tokens)
+        return [self._generation(found) for part in parts for found in self.search(part, force)]
 
     @torch.inference_mode()
     def log_probs(self, exchanges: Sequence[Exchange]) -> list[Likelihood]:
-        packed = self._pack(exchanges)
-        with self.worker.autocast(self.settings.precision):
-            return self._score_gold(exchanges, packed, self.model.encode(packed.batch))
+        scored = []
+        for part in self._passes(exchanges, 0):
+            packed = self._pack(part)
+            with self.worker.autocast(self.settings.precision):
+                scored += self._score_gold(part, packed, self.model.encode(packed.batch))
+        return scored
+
+    def _passes(self, exchanges: Sequence[Exchange], written: int) -> Iterator[list[Exchange]]:
+        return chunks(exchanges, max(1, self._budget // (self._context_tokens + written)))
 
     @torch.inference_mode()
     def search(self, exchanges: Sequence[Exchange], force: Presence | None = None) -> list[Found]:

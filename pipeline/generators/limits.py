@@ -36,7 +36,11 @@ def _measure(dialogues: Iterable[Dialogue], codec: Codec) -> Iterator[_Sizes]:
 
 
 def fit_lengths(
-    settings: LengthSettings, train: Iterable[Dialogue], codec: Codec, window: int
+    settings: LengthSettings,
+    train: Iterable[Dialogue],
+    codec: Codec,
+    window: int,
+    max_tokens: int | str = "auto",
 ) -> Lengths:
     """Each `auto` leaves nearly all of its kind whole, if the window has room for that."""
     profile, turn, context = settings.profile, settings.turn, settings.context
@@ -58,8 +62,11 @@ def fit_lengths(
     room = min(window, _WIDEST_WINDOW) - 4
     profile = fitted(profiles, room // 4) if profile == "auto" else profile
     room -= 2 * profile
-    turn = fitted(turns, room // 2 if context == "auto" else context) if turn == "auto" else turn
-    context = max(turn, fitted(talks, room - turn)) if context == "auto" else context
+    if turn == "auto":
+        turn = fitted(turns, room // 2 if context == "auto" else min(context, room - context))
+    if context == "auto":
+        reply = turn if isinstance(max_tokens, str) else max(turn, max_tokens - 1)
+        context = max(turn, fitted(talks, room - reply))
     return Lengths(profile, turn, context)
 
 

@@ -14,8 +14,9 @@ from typing import NamedTuple
 
 from .params import read_yaml
 
-_FAMILIES = "pipeline.generators.families"  # it imports every family's settings
-_LAYOUT = "pipeline.project.layout"  # DVC tracks the paths themselves
+_FAMILIES = "pipeline.generators.families"  # a list of all; a model imports its own settings
+# These decide no result: the paths, which DVC tracks itself, `compute`, and the wording of errors.
+_UNTRACKED = ("pipeline.project.layout", "pipeline.engine.compute", "pipeline.errors")
 _UNSTABLE_FIELDS = ("ctx", "kind", "type_comment")
 
 
@@ -35,7 +36,7 @@ def code_fingerprint(stage: str, model: str | None = None) -> str:
 
 def code_of(stage: str, model: str | None = None) -> dict[str, str]:
     """The meaning of each file."""
-    meanings, seen = {}, {_LAYOUT}
+    meanings, seen = {}, {*_UNTRACKED, *([_FAMILIES] if model else [])}
     pending = {f"stages.{stage}", *([model] if model else [])}
     while pending:
         seen.add(name := pending.pop())
@@ -45,8 +46,7 @@ def code_of(stage: str, model: str | None = None) -> dict[str, str]:
         meanings[file.as_posix()] = module.meaning
         if module.reads_files:
             meanings |= {path.as_posix(): _content(path) for path in _resources(file.parent)}
-        if not (model and name == _FAMILIES):  # the model imports its own settings
-            pending |= (module.imports | {name.rpartition(".")[0]}) - seen
+        pending |= (module.imports | {name.rpartition(".")[0]}) - seen
     return meanings
 
 

@@ -93,6 +93,9 @@ def _run_graph(graph: Any, jobs: list[Environment], changed: list[Any]) -> None:
                 changed.append(stage)
 
     order = TopologicalSorter({stage: list(graph.successors(stage)) for stage in graph})
+    for check in (stage for stage in graph if stage.addressing == "check"):
+        for stage in set(graph) - {check, *graph.successors(check)}:
+            order.add(stage, check)  # a bad setting must show before anything long starts
     order.prepare()
     awaited_by = {stage: len(networkx.ancestors(graph, stage)) for stage in graph}
     free, ready = list(jobs), list[Any]()

@@ -11,7 +11,7 @@ from ..json_files import read_json, write_json
 from .layout import LOCAL, WORK
 from .source_settings import SourceSettings
 
-# What we made, and so may remove. A copy is ours until the user edits it.
+# What we made, and so may remove. A copy is ours until it is edited or its source is gone.
 _LINKS, _COPIES = WORK / "links.json", WORK / "copies.json"
 
 
@@ -55,7 +55,7 @@ def _copies() -> dict[Path, Path]:
     return {
         Path(name): Path(source)
         for name, (source, time) in stored.items()
-        if Path(name).is_file() and Path(name).stat().st_mtime_ns == time
+        if Path(source).is_file() and Path(name).is_file() and Path(name).stat().st_mtime_ns == time
     }
 
 

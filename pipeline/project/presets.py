@@ -6,7 +6,7 @@ from io import StringIO
 from pathlib import Path
 from typing import Any
 
-from ruamel.yaml import YAML, CommentedSeq
+from ruamel.yaml import YAML, CommentedSeq, RoundTripRepresenter
 
 from ..errors import InputError
 from ..files import written_whole
@@ -117,12 +117,18 @@ def write_params(params: Any) -> None:
             partial.write_text(text, "utf-8", newline="\n")
 
 
+class _Representer(RoundTripRepresenter):
+    """Writes `null`. A class of our own, or DVC would write its lock so too."""
+
+
+_Representer.add_representer(
+    type(None), lambda self, _: self.represent_scalar("tag:yaml.org,2002:null", "null")
+)
+
+
 def _dump(params: Any) -> str:
     yaml, text = YAML(), StringIO()
-    yaml.width = 200
-    yaml.representer.add_representer(
-        type(None), lambda self, _: self.represent_scalar("tag:yaml.org,2002:null", "null")
-    )
+    yaml.width, yaml.Representer = 200, _Representer
     for names in params.get("run", {}).values():
         if isinstance(names, CommentedSeq):  # ruamel.yaml garbles an empty block with a comment
             names.fa.set_flow_style()

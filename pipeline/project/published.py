@@ -15,7 +15,7 @@ from .layout import CODE, LOCK, PLAN, WORK, Layout
 from .leftovers import generators_of
 from .params import PARAMS, read_yaml
 from .provenance import git
-from .schema import is_from_an_earlier_release
+from .upgrade import is_from_an_earlier_release
 
 _STATE = (LOCK, CODE, PLAN)  # what DVC knows a preset's run by
 

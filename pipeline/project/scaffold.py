@@ -14,6 +14,7 @@ _PACKAGE = Path(__file__).resolve().parents[1]
 _TOP = _PACKAGE / "template" if (_PACKAGE / "template").is_dir() else _PACKAGE.parent
 _FILES = (
     "dvc.yaml",
+    "CHANGELOG.md",
     ".dvcignore",
     ".gitattributes",
     ".gitignore",

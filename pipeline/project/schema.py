@@ -21,6 +21,7 @@ from ..records import Language
 from .params import PARAMS, refuse_unknown, setting, suggestion
 from .source_settings import SourceSettings
 from .systems import RunSettings, System, require_name
+from .upgrade import require_this_release
 
 
 @dataclass(frozen=True)
@@ -53,17 +54,8 @@ SECTIONS: dict[str, Any] = {
 }
 
 
-def is_from_an_earlier_release(params: Any) -> bool:
-    rows = params["systems"].values() if isinstance(params.get("systems"), dict) else ()
-    return any(isinstance(row, dict) and "cmim" in row for row in rows)
-
-
 def check_params(params: Any) -> None:
-    if is_from_an_earlier_release(params):
-        raise InputError(
-            f"{PARAMS} has the rows of release 0.2, with `cmim`. "
-            f'The steps under "To upgrade" in CHANGELOG.md convert it'
-        )
+    require_this_release(params)
     refuse_unknown(params, SECTIONS)
     sections = {key: setting(params, key, kind) for key, kind in SECTIONS.items()}
     systems: dict[str, System] = sections["systems"]

@@ -21,6 +21,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 _ADDRESS = "BIPERSONA_WARM"
+_LONGEST_ADDRESS = 107  # bytes, on Linux
 _STREAMS = (1, 2)
 _LIBRARIES = (
     *("pandas", "pyarrow.parquet", "nltk", "torch._dynamo", "torch._inductor.config"),
@@ -32,11 +33,12 @@ _LIBRARIES = (
 @contextmanager
 def warm_start(environment: dict[str, str]) -> Iterator[dict[str, str]]:
     """Gives what to add to a stage's environment for it to start warm."""
-    if sys.platform != "linux" or "CUDA_VISIBLE_DEVICES" in environment:  # neither forks safely
-        yield {}
-        return
     with TemporaryDirectory() as private:
         address = str(Path(private, "socket"))
+        forks_safely = sys.platform == "linux" and "CUDA_VISIBLE_DEVICES" not in environment
+        if not forks_safely or len(os.fsencode(address)) > _LONGEST_ADDRESS:
+            yield {}
+            return
         command = [sys.executable, "-m", "pipeline.project.warm", address]
         # The libraries read their number of threads as they load.
         with subprocess.Popen(command, env=os.environ | environment) as server:

@@ -73,7 +73,7 @@ def test_a_full_disk_is_a_clear_error_and_leaves_no_model(project):
     folder = "models/demo/generators"
     script = f"mount -t tmpfs -o size=64k none {folder} && python -m stages finetune bpdg 0"
     output = project.run("unshare", "-rm", "sh", "-c", f"{script}; echo left: $? $(ls {folder})")
-    assert output.startswith("error: ")
+    assert output.splitlines()[1].startswith("error: ")  # after the line that names the device
     assert "No space left" in output
     assert output.endswith("left: 1\n")
 

@@ -141,6 +141,35 @@ def test_auto_fits_any_window_for_every_system(window):
         settings.require_window(window, lengths, lengths.turn + 1)
 
 
+@pytest.mark.parametrize(
+    ("settings", "turn_words", "max_tokens"),
+    [(AUTO, 20, 128), (LengthSettings("auto", "auto", 600), 900, "auto")],
+)
+def test_auto_leaves_room_for_the_limits_that_are_given(settings, turn_words, max_tokens):
+    lengths = fit_lengths(settings, corpus(40, turn_words, 99), models.codec(), 1024, max_tokens)
+    widest = models.changed(models.ROWS["mle"], profiles="both")
+    widest.require_window(1024, lengths, lengths.turn + 1 if max_tokens == "auto" else max_tokens)
+    assert 2 * lengths.profile + lengths.context + max(lengths.turn, 127) > 1000
+
+
+@pytest.mark.parametrize("row", FAMILIES)
+def test_the_decoder_keeps_to_its_budget_with_the_same_result(row, monkeypatch):
+    settings, exchanges = DecodingSettings(4, 2, max_tokens=4), DIALOGUES[0].exchanges()
+    whole = Decoder(models.generator(row), settings, CPU)
+    small = Decoder(model := models.generator(row), settings, CPU, pass_tokens=1)
+    sizes, encode = [], model.encode
+    monkeypatch.setattr(
+        model,
+        "encode",
+        lambda b, *rest: sizes.append(len(b.replies.origins.unique(dim=0))) or encode(b, *rest),
+    )
+    for one, other in zip(small.candidates(exchanges), whole.candidates(exchanges), strict=True):
+        assert [each.text for each in one.candidates] == [each.text for each in other.candidates]
+    scores = ([each.log_prob for each in own.log_probs(exchanges)] for own in (small, whole))
+    assert next(scores) == approx(next(scores), abs=1e-3)
+    assert set(sizes) == {1}
+
+
 def test_cuts_are_counted():
     assert count_cuts(corpus(9, 5), models.codec(), Lengths(8, 4, 10)) == {
         "profiles": {"cut": 1, "of": 1},

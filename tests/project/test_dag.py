@@ -69,6 +69,7 @@ def test_a_generators_stages_reach_its_own_family_alone(stage, family):
     assert {file.split("/")[2] for file in files if "/generators/" in file} & {*FAMILIES} == {
         family
     }
+    assert "pipeline/generators/families.py" not in files  # or a new family would retrain all
     assert {path.as_posix() for path in Path("pipeline/generators", family).glob("*.py")} <= files
 
 

@@ -105,6 +105,11 @@ def test_a_failure_stops_the_other_jobs(project):
     assert not living_stages(project)
 
 
+def test_nothing_starts_before_the_check_has_passed(project):
+    project.append("dvc.yaml", "  check:\n    cmd: sleep 1 && false\n")
+    assert stages_run(project.run(sys.executable, "-c", RUN, status=1)) == {"check"}
+
+
 def test_no_other_dvc_gets_in_between(project):
     process = held_run(project)
     assert "lock" in project.run("dvc", "repro", status=255)

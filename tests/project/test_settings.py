@@ -202,7 +202,11 @@ def test_without_the_right_to_link_the_data_is_copied_and_kept_current(tmp_path,
     assert [path.name for path in copy.parent.iterdir()] == ["b.jsonl"]
 
     Path("data/local/b.jsonl").write_text("edited by its user")
+    use(None, data=corpus)
+    corpus.replace(copy)  # now the only one
+    use(None)
     use("demo")
+    assert copy.exists()
     assert Path("data/local/b.jsonl").read_text() == "edited by its user"
 
 
