@@ -41,7 +41,7 @@ def draw_dag(stages: Mapping[str, Any]) -> Dag:
     edges = {(a, b): graphs.Edge(vertices[a], vertices[b]) for a, b in _nearest_needs(stages)}
     (connected,) = graphs.Graph(list(vertices.values()), list(edges.values())).C
     layout = SugiyamaLayout(connected)
-    layout.yspace = _GAP
+    layout.yspace, layout.dw = _GAP, 0  # a passing edge takes no width of its own
     layout.init_all()
     layout.draw(3)
     views = [each.view for layer in layout.layers for each in layer]
