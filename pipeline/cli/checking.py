@@ -57,8 +57,10 @@ def check(
     from dataclasses import asdict, replace
 
     from ..corpus.survey import survey
-    from ..errors import printable
+    from ..errors import InputError, printable
 
+    if file.is_dir():
+        raise InputError(f"{file} is a folder; name one file of it, such as its train file")
     settings = _settings(required, profiles, column or [], skip_broken)
     glance = replace(settings, max_train_dialogues=min(limit or _GLANCE, _GLANCE))
     found = survey(file, glance, profile_table)

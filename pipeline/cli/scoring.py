@@ -14,7 +14,10 @@ _RESAMPLES, _SEED = 2000, 0
 
 def score(
     corpus: Annotated[Path, typer.Option(help="A corpus file, in any format that runs read.")],
-    replies: Annotated[Path, typer.Option(help="A reply a line, for each gold turn in order.")],
+    replies: Annotated[
+        Path,
+        typer.Option(help="A reply a line, as text or JSON Lines, for each gold turn in order."),
+    ],
     models: Annotated[
         Path | None, typer.Option(help="A run's models/PRESET, for the classifiers' metrics.")
     ] = None,

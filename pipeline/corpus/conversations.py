@@ -20,6 +20,7 @@ _HEAD = np.dtype(
         ("script", "u8"),  # what to know it by if all its exchanges are common
         ("profiles", "u8"),  # unordered; 0 if nobody has one
         ("person", "u8"),  # 0 without a `user_id`
+        ("conversation", "u8"),  # 0 without a `conversation_id`
     ]
 )
 
@@ -35,13 +36,16 @@ class Conversations(msgspec.Struct, dict=True):
     packed_sizes: bytearray = msgspec.field(default_factory=bytearray)
 
     @classmethod
-    def of(cls, dialogues: Iterable[Dialogue]) -> "Conversations":
+    def of(
+        cls, dialogues: Iterable[Dialogue], conversation_ids: Iterable[str] = ()
+    ) -> "Conversations":
         heads, turns, sizes = array("Q"), array("Q"), bytearray()
+        ids = iter(conversation_ids)
         for dialogue in dialogues:
             lines = [(_fold(turn.text) + "\n").encode() for turn in dialogue.turns]
             turns.extend(map(xxh3_64_intdigest, lines))
             sizes.extend([min(len(line), SHORT) for line in lines])
-            heads.extend(_head(dialogue, lines))
+            heads.extend(_head(dialogue, lines, next(ids, "")))
         return cls(bytearray(heads), bytearray(turns), sizes)
 
     def extend(self, other: "Conversations", count: int) -> None:
@@ -77,7 +81,7 @@ class Conversations(msgspec.Struct, dict=True):
         return np.repeat(np.append(np.arange(len(self), dtype=np.int32), np.int32(-1)), lengths)
 
 
-def _head(dialogue: Dialogue, lines: list[bytes]) -> tuple[int, ...]:
+def _head(dialogue: Dialogue, lines: list[bytes], conversation: str) -> tuple[int, ...]:
     folded = sorted(map(_fold_profile, dialogue.profiles))
     profiles = xxh3_64_intdigest("\n".join(folded).encode()) if any(folded) else 0
     first = lines[0] + lines[1]
@@ -85,8 +89,11 @@ def _head(dialogue: Dialogue, lines: list[bytes]) -> tuple[int, ...]:
         opening = script = xxh3_64_intdigest(first, profiles)
     else:
         opening, script = xxh3_64_intdigest(first), xxh3_64_intdigest(b"".join(lines))
-    person = xxh3_64_intdigest(dialogue.person.encode()) if dialogue.person else 0
-    return len(lines), opening, script, profiles, person
+    return len(lines), opening, script, profiles, _hash_id(dialogue.person), _hash_id(conversation)
+
+
+def _hash_id(id_: str) -> int:
+    return xxh3_64_intdigest(id_.encode()) if id_ else 0
 
 
 def _fold(text: str) -> str:

@@ -26,6 +26,7 @@ from .funnel import Funnel
 from .matches import Matches
 from .placing import OUTCOMES, Placement, place
 from .readers import Corpus, open_splits
+from .readers.sections import refuse_marks
 from .screening import screen_corpus
 from .settings import FilterSettings
 from .splits import SPLITS
@@ -105,6 +106,8 @@ class _Intake:
             self._ids.extend(map(xxh3_64_intdigest, map(str.encode, block.ids)))
             self.files.append(split)
         funnel.ignored = dict(ignored + corpus.ignored)
+        if split == "train":
+            refuse_marks(corpus.path, funnel.ignored)
 
     def copy_numbers(self) -> np.ndarray:
         """For each record, from 1. Exact copies have one id, so the second becomes `<id>~2`."""
@@ -182,7 +185,7 @@ def _refuse_empty_splits(
         if split in carved and 0 < placement.groups < len(carved):
             advice = (
                 f"They are all {'one conversation' if placement.groups == 1 else 'of two groups'}: "
-                f"records that share exchanges or a user_id stay in one split. "
+                f"records that share exchanges, a user_id or a conversation_id stay in one split. "
                 f"Add other people's dialogues, or give dev and test files of your own."
             )
         elif split not in funnels:

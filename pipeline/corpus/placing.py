@@ -42,7 +42,7 @@ def place(
     if not (shares and is_free.any()):
         return Placement(outcomes, 0)
     persons = conversations.heads["person"]
-    groups = _group(passages, persons, is_free)
+    groups = _group(passages, [persons, conversations.heads["conversation"]], is_free)
     positions = _positions(groups, passages.anchors()[is_free], persons[is_free])
     outcomes[is_free] = _carve(positions, np.bincount(groups), shares)[groups]
     return Placement(outcomes, len(positions))
@@ -59,24 +59,23 @@ def _drop_held_out(outcomes: np.ndarray, copies: list[Matches]) -> None:
             outcomes[dropped] = OUTCOMES.index(f"in_{split}")
 
 
-def _group(passages: Passages, persons: np.ndarray, is_free: np.ndarray) -> np.ndarray:
-    """For each free dialogue, the number of its group."""
+def _group(passages: Passages, ids: list[np.ndarray], is_free: np.ndarray) -> np.ndarray:
+    """For each free dialogue, the number of its group. Equal `ids` join two, unless 0."""
     numbers = np.cumsum(is_free, dtype=np.int32) - 1
 
     def links(matches: Matches) -> np.ndarray:
         return numbers[matches.where(is_free[matches.items]).links()]
 
-    known = np.flatnonzero(persons)
-    by_person = links(Matches.among(known, persons[known]))
+    by_id = [links(Matches.among(np.flatnonzero(own), own[own != 0])) for own in ids]
     by_exchange = links(passages.distinctive())
     count = int(is_free.sum())
-    groups = _components(count, [by_person, by_exchange])
+    groups = _components(count, [*by_id, by_exchange])
     is_tangled = (np.bincount(groups) > count / 2)[groups]
     if not is_tangled.any():
         return groups
     # In text from templates, chance chains most dialogues together. There, only copies count.
     by_exchange = by_exchange[:, ~is_tangled[by_exchange[0]]]
-    return _components(count, [by_person, by_exchange, *map(links, passages.copies())])
+    return _components(count, [*by_id, by_exchange, *map(links, passages.copies())])
 
 
 def _components(count: int, links: Iterable[np.ndarray]) -> np.ndarray:

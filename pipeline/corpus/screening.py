@@ -56,7 +56,7 @@ def screen(records: Iterable[Record], source: str, settings: FilterSettings) -> 
     flaw = profile_rule(settings)
     ids: list[str] = []
     ignored: Counter[str] = Counter()
-    lines, reasons, dialogues = [], [], []
+    lines, reasons, dialogues, conversation_ids = [], [], [], []
     for line, (id_, entry) in records:
         if entry.ignored:
             ignored.update(entry.ignored)
@@ -72,13 +72,14 @@ def screen(records: Iterable[Record], source: str, settings: FilterSettings) -> 
             if all(turn.text for turn in turns):
                 profiles = profile_of(speakers[0]), profile_of(speakers[1])
                 dialogues.append(Dialogue(id_, profiles, turns, source, line, entry.person))
+                conversation_ids.append(entry.conversation)
             else:
                 reason = "empty_turn"
         ids.append(id_)
         lines.append(line)
         reasons.append(reason)
     encoded = msgspec.json.Encoder().encode_lines(dialogues)
-    conversations = Conversations.of(dialogues)
+    conversations = Conversations.of(dialogues, conversation_ids)
     return Screened(source, ids, lines, reasons, dict(ignored), encoded, conversations)
 
 

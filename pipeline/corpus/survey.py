@@ -11,8 +11,10 @@ from ..records import Dialogue, Profile, Turn
 from .language import is_mostly_chinese
 from .readers import open_corpus
 from .readers.entry import Broken, Entry
+from .readers.sections import refuse_marks, split_named
 from .screening import has_facts, profile_of, profile_rule, screen
 from .settings import SIDES, FilterSettings, Sides
+from .shards import shards_of, stem_of
 
 _BATCH_RECORDS = 1024
 _LANGUAGE_SAMPLE = 2000  # dialogues
@@ -65,10 +67,13 @@ def survey(
             kept += msgspec.json.Decoder(Dialogue).decode_lines(screened.dialogues)
         for line, (id_, entry) in batch:
             tally.add(id_, line, entry)
+    ignored = tally.ignored + corpus.ignored
+    if not corpus.sections and split_named(stem_of(shards_of(path)[0])) in (None, "train"):
+        refuse_marks(path, ignored)
     return replace(
         tally.result(),
         is_partial=next(records, None) is not None,
-        ignored=dict((tally.ignored + corpus.ignored).most_common()),
+        ignored=dict(ignored.most_common()),
         sections=corpus.sections,
     )
 

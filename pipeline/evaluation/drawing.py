@@ -32,8 +32,6 @@ def draw_sets(
         name: sample(pool, sizes[name], biased_seed if name == "biased" else seed, lambda e: e.id)
         for name, pool in pools.items()
     }
-    if sizes["biased"] and not sets["biased"]:
-        raise InputError("no test reply mentions a profile; set sets.biased to 0 to do without")
     for name in ("random", "tuning"):
         if len({exchange.dialogue.id for exchange in sets[name]}) < min(2, sizes[name]):
             raise InputError(
@@ -44,7 +42,7 @@ def draw_sets(
 
 
 class _Replies:
-    """A split's gold replies, but only a sample of a very long dialogue's: it would fill a set."""
+    """A split's gold replies, each once, and just some of a dialogue that would fill a set."""
 
     def __init__(self, dialogues: Dialogues) -> None:
         self._dialogues = dialogues
@@ -62,18 +60,34 @@ class _Replies:
             yield from replies
 
     def _by_dialogue(self) -> Iterator[list[Exchange]]:
-        return ([e for e in d.exchanges() if e.reply.is_gold] for d in self._dialogues())
+        """Without exact repeats, such as overlapping windows on one chat give."""
+        seen: set[int] = set()
+        for dialogue in self._dialogues():
+            replies, so_far = [], hash(dialogue.turns[0].text)
+            for e in dialogue.exchanges():
+                goes_on = e.reply.speaker == dialogue.turns[e.turn - 1].speaker
+                so_far = hash((so_far, goes_on, e.reply.text, e.robot, e.user))
+                if e.reply.is_gold and so_far not in seen:
+                    seen.add(so_far)
+                    replies.append(e)
+            yield replies
 
 
 def describe_sets(
     sets: Mapping[str, Sequence[Exchange]], splits: Mapping[str, Dialogues]
 ) -> Iterator[str]:
-    """What was drawn, and what long dialogues were not allowed to offer."""
+    """What was drawn, and what was left out."""
     for name, exchanges in sets.items():
         counts = Counter(exchange.dialogue.id for exchange in exchanges)
         yield f"{name}: {counts.total():,} replies of {len(counts):,} dialogues"
+    tests = (turn for d in splits["test"]() for turn in d.turns if turn.is_gold)
+    if "biased" not in sets and all(turn.presence == "none" for turn in tests):
+        yield "biased: no test reply mentions a profile, so the run goes on without this set"
     for name, dialogues in splits.items():
         replies = _Replies(dialogues)
+        gold = sum(turn.is_gold for dialogue in dialogues() for turn in dialogue.turns)
+        if repeats := gold - sum(replies.counts):
+            yield f"{name}: left out {repeats:,} repeats of a reply with its profiles and history"
         if excess := [count - replies.most for count in replies.counts if count > replies.most]:
             yield (
                 f"{name}: a dialogue offers at most {replies.most} replies, "

@@ -8,7 +8,9 @@ from pathlib import Path
 from ..corpus.blocks import read_text_lines
 from ..corpus.language import is_mostly_chinese
 from ..corpus.readers import read_entries
+from ..corpus.readers.aliases import ASSISTANT
 from ..corpus.readers.cells import read_grids
+from ..corpus.readers.message_text import spoken_text
 from ..corpus.screening import profile_of
 from ..errors import InputError
 from ..records import Dialogue, Exchange, Language, Profile, Reply, Turn
@@ -52,8 +54,10 @@ def read_reply_lines(path: Path, exchanges: Sequence[Exchange], corpus: Path) ->
     if len(texts) != len(exchanges):
         raise InputError(
             f"{path} has {len(texts)} lines, but {corpus} has {len(exchanges)} gold replies. "
-            f"Give one reply a line, in the corpus's order; an empty line is an empty reply."
+            f"Give one reply a line, in the corpus's order; an empty line is an empty reply. "
+            f'Replies with line breaks need JSON Lines: {{"reply": "..."}}.'
         )
+    texts = [spoken_text(text, ASSISTANT, []).strip() for text in texts]  # as the gold is read
     return [Reply(exchange.id, text) for exchange, text in zip(exchanges, texts, strict=True)]
 
 

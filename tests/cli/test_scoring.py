@@ -180,3 +180,10 @@ def test_the_classifiers_metrics_follow_the_stored_threshold():
     for threshold, share in ((0.6, 1), (0.8, 0)):
         Calibration("en", threshold, WEIGHTS).write(Path("models/calibration.json"))
         assert scored("--models", "models")["contradicted"] == share
+
+
+@pytest.mark.parametrize("write", [str, lambda text: json.dumps({"reply": text})])
+def test_reasoning_is_not_scored(write):
+    replies = ["<think>pets, hm</think> i keep bees", "nine hives", "<think>sport</think>i row"]
+    Path("replies.txt").write_text("\n".join(map(write, replies)))
+    assert scored()["f1"] == 1

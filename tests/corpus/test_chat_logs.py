@@ -65,6 +65,16 @@ DIALECTS = {
     "one chosen message": {"conversations": WHOLE[:-1], "chosen": WHOLE[-1]},
     "a copy beside": {"prompt": Q1, "messages": WHOLE, "response": A2},
     "alpaca": {"system": SYSTEM, "history": [[Q1, A1]], "instruction": Q2, "output": A2},
+    "a response": {"messages": WHOLE[:-1], "response": {"choices": [{"message": WHOLE[-1]}]}},
+    "a batch's response": {
+        "messages": WHOLE[:-1],
+        "response": {"body": {"choices": [{"message": m} for m in (WHOLE[-1], *WRONG)]}},
+    },
+    "responses": {
+        "instructions": SYSTEM,
+        "input": talk()[:-1],
+        "response": {"output": [{"type": "reasoning"}, WHOLE[-1] | {"type": "message"}]},
+    },
     "bare": WHOLE,
 }
 
@@ -83,7 +93,7 @@ def test_every_dialect_gives_the_same_dialogue_in_every_container(read, dialect)
         json.dumps({"version": 3, "tags": ["a"], "conversations": [record] * 2}): 2,
         json.dumps({"data": [record] * 2}, indent=1).replace("\n", "\r\n"): 2,
     }
-    if dialect not in ("bare", "values"):  # which Parquet's columns cannot hold
+    if dialect not in ("bare", "values", "responses"):  # which Parquet's columns cannot hold
         contents[as_parquet([record] * 2)] = 2
     for content, copies in contents.items():
         found = [(each["profiles"], each["turns"]) for each in read(content)]
@@ -136,9 +146,28 @@ def test_text_keeps_its_lines_and_its_talk_of_tags(surveyed):
     ]
 
 
-def test_a_picture_alone_is_an_empty_turn(surveyed):
-    found = surveyed({"messages": chat(("user", [{"type": "image"}]), ("assistant", A1))})
-    assert found.dropped == {"empty_turn": 1}
+PICTURE = chat(("user", [{"type": "image"}]))
+
+
+def test_a_reply_to_a_picture_alone_is_context(surveyed):
+    found = surveyed({"messages": [*talk()[:2], *PICTURE, *WRONG, *talk()[2:]]})
+    assert list(found.first.turns) == [
+        *TURNS[:2],
+        Turn(1, "who cares.", is_target=False),
+        *TURNS[2:],
+    ]
+    assert (found.kept, found.replies) == (1, 2)
+    assert found.ignored == {
+        "image part": 1,
+        "turn without text": 1,
+        "reply to a turn without text": 1,
+    }
+
+
+@pytest.mark.parametrize("place", range(5))
+def test_a_picture_beside_a_question_costs_no_reply(surveyed, place):
+    found = surveyed({"messages": [*talk()[:place], *PICTURE, *talk()[place:]]})
+    assert (list(found.first.turns), found.kept) == (TURNS, 1)
 
 
 @pytest.mark.parametrize(
@@ -246,3 +275,28 @@ def test_turns_between_tabs_are_told_from_a_table(read):
 def test_a_wrappers_other_keys_are_counted(tmp_path):
     (tmp_path / "log").write_text(json.dumps({"licence": "none", "data": [{"messages": WHOLE}]}))
     assert open_corpus(tmp_path / "log", {}).ignored == {"key licence": 1}
+
+
+@pytest.mark.parametrize("save", [as_csv, as_xlsx])
+@pytest.mark.parametrize(
+    ("column", "first", "second"), [("Turn", 2, 10), ("timestamp", "2026-01-01", "2026-01-02")]
+)
+def test_prompt_rows_of_one_conversation_are_one_dialogue(read, save, column, first, second):
+    rows = [
+        ["conversation_id", column, "system", "prompt", "response", "label"],
+        ["a", second, SYSTEM, Q2, A2, ""],
+        ["", first, "", Q1, A1, ""],
+        ["a", first, SYSTEM, Q1, A1, "false"],
+        ["", first, "", Q1, A1, ""],
+    ]
+    joined, *alone = read(save(rows))
+    assert joined["turns"] == [TURNS[0], Turn(1, A1, is_target=False), *TURNS[2:]]
+    assert joined["profiles"] == [Profile(), BINDER]
+    assert [each["turns"] for each in alone] == [TURNS[:2]] * 2
+
+
+def test_prompt_rows_may_not_share_a_turn_number(tmp_path):
+    rows = [["chat_id", "turn", "prompt", "response"], [7, 1, Q1, A1], [7, 1, Q2, A2]]
+    (tmp_path / "log").write_text(as_csv(rows))
+    with pytest.raises(InputError, match=r"line 3: .* may share that id\. Mend it"):
+        survey(tmp_path / "log", FilterSettings(profiles="none"))

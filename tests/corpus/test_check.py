@@ -132,3 +132,8 @@ REAL = {
 @pytest.mark.parametrize("name", REAL)
 def test_real_files_have_their_counts(real_data, name):
     assert counts(real_data / name)[: len(REAL[name])] == REAL[name]
+
+
+def test_a_folder_is_refused_with_advice(tmp_path):
+    with pytest.raises(InputError, match="is a folder; name one file of it"):
+        check(tmp_path)

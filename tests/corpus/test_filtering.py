@@ -269,7 +269,7 @@ def test_a_files_own_sections_are_its_splits_and_the_rest_is_counted(tmp_path):
         "train": [*map(talk, range(5)), swapped(talk("a"))],
         "valid": [talk("c")],
         "test": [talk("a"), talk("b")],
-        "spare": [talk("d")],
+        "version": 3,
     }
     (tmp_path / "all.json").write_text(json.dumps(sections))
     funnels = filter_corpus({"train": tmp_path / "all.json"}, FilterSettings(), tmp_path / "out")
@@ -278,12 +278,12 @@ def test_a_files_own_sections_are_its_splits_and_the_rest_is_counted(tmp_path):
     }
     assert lines == {"train": [1, 2, 3, 4, 5], "dev": [7], "test": [8, 9], "test_biased": []}
     stored = json.loads((tmp_path / "out" / "funnel.json").read_bytes())
-    assert stored["train"]["ignored"] == {"section spare": 1}
+    assert stored["train"]["ignored"] == {"key version": 1}
     assert list(describe_funnels(funnels))[:4] == [
         "train: read 6 records of all.json (bipersona)",
         "  kept: train 5",
         "  dropped: in_test 1",
-        "  ignored: section spare 1",
+        "  ignored: key version 1",
     ]
 
 

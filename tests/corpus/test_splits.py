@@ -171,3 +171,37 @@ def test_no_person_of_multi_session_chat_is_in_two_splits(real_data, tmp_path):
     assert_near_the_shares(result, 2004)
     homes = Counter(person for own in result.values() for person in {d.person for d in own})
     assert list(homes.values()) == [1] * 501
+
+
+@pytest.mark.parametrize(
+    "named",
+    [
+        lambda texts, id_: record(texts) | {"conversation_id": id_},
+        lambda texts, id_: record(texts) | {"metadata": {"sessionId": id_}},
+        lambda texts, id_: {"prompt": texts[0], "response": texts[1], "thread_id": id_},
+        lambda texts, id_: {
+            "turns": [{"speaker": n, "text": text} for n, text in enumerate(texts)],
+            "chat_id": id_,
+        },
+    ],
+)
+def test_records_of_one_conversation_id_are_in_one_split(split, named):
+    result = split(train=[named(t, n) for n in range(200) for t in windows(terse(n, 8), 2, 2)])
+    assert_near_the_shares(result, 800)
+    for dialogues in result.values():
+        assert set(Counter(d.turns[0].text.split(".")[0] for d in dialogues).values()) == {4}
+        assert {d.person for d in dialogues} == {""}
+
+
+def test_a_person_joins_conversations_and_their_ids_join_the_rest(split):
+    result = split(
+        train=[
+            record(texts, person=f"p{n // 2}" * (not at)) | {"conversation_id": n}
+            for n in range(400)
+            for at, texts in enumerate(windows(terse(n, 4), 2, 2))
+        ]
+    )
+    assert_near_the_shares(result, 800)
+    for dialogues in result.values():
+        people = Counter(int(d.turns[0].text.split(".")[0]) // 2 for d in dialogues)
+        assert set(people.values()) == {4}

@@ -1,4 +1,5 @@
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 
@@ -10,7 +11,7 @@ SIZES = {"random": 300, "biased": 150, "whole": 10_000, "tuning": 100, "calibrat
 
 def dialogue(name, replies):
     presences = ("none", "robot")
-    turns = tuple(Turn(n % 2, f"turn {n}", n > 0, presences[n % 2]) for n in range(replies + 1))
+    turns = tuple(Turn(n % 2, f"{name} {n}", n > 0, presences[n % 2]) for n in range(replies + 1))
     return Dialogue(str(name), (Profile(), Profile()), turns)
 
 
@@ -39,3 +40,28 @@ def test_one_long_chat_fills_no_set(others, replies, share):
     assert taken.total() - taken["long"] == others * replies
     said = list(describe_sets(sets, {"test": dialogues.copy}))
     assert f"leaves out {5000 - taken['long']:,} replies of 1 long" in said[-1]
+
+
+def test_an_exact_repeat_counts_once():
+    whole = dialogue("a", 4)
+    swapped = tuple(replace(turn, speaker=1 - turn.speaker) for turn in whole.turns)
+    dialogues = [
+        replace(whole, id="start", turns=whole.turns[:3]),
+        whole,
+        replace(whole, id="swapped", turns=swapped),
+        replace(whole, id="end", turns=(Turn(0, "a 2"), *whole.turns[3:])),
+        replace(whole, id="stranger", profiles=(Profile("male"), Profile())),
+    ]
+    sets = draw(dialogues)
+    taken = Counter(exchange.dialogue.id for exchange in sets["random"])
+    assert taken == {"start": 2, "a": 2, "end": 2, "stranger": 4}
+    assert "test: left out 6 repeats" in list(describe_sets(sets, {"test": dialogues.copy}))[-1]
+
+
+def test_without_a_personal_reply_there_is_no_biased_set():
+    dialogues = [dialogue(n, 2) for n in range(3)]
+    assert "mentions" not in "".join(describe_sets({}, {"test": dialogues.copy}))
+    dialogues = [replace(d, turns=d.turns[::2]) for d in dialogues]
+    sets = draw(dialogues)
+    assert set(sets) == set(SIZES) - {"biased"}
+    assert "no test reply mentions" in list(describe_sets(sets, {"test": dialogues.copy}))[-1]

@@ -16,9 +16,9 @@ from ..shards import shards_of
 from . import (
     documents,
     kvpi,
-    messages,
     parlai,
     parlai_fields,
+    prompt_rows,
     synthetic_persona_chat,
     table,
     utterance_list,
@@ -30,7 +30,7 @@ from .sections import choose_sections, split_named
 from .sheets import ROWS_ABOVE_HEADER, Sheet, open_sheets
 
 _BATCH_RECORDS = 2048
-_ROW_READERS = (synthetic_persona_chat, kvpi, messages)  # of tables with a dialogue in each row
+_ROW_READERS = (synthetic_persona_chat, kvpi)  # of tables with a dialogue in each row
 _UNKNOWN = "unknown format; expected a table, or UTF-8 text in one of the formats of docs/data.md"
 
 
@@ -163,7 +163,7 @@ class _Opener:
         return _with_sections(corpus, list(sections), own)
 
     def _open_table(self, path: Path) -> Corpus:
-        layouts = [self._layout, *(reader.LAYOUT for reader in _ROW_READERS)]
+        layouts = [self._layout, *(reader.LAYOUT for reader in _ROW_READERS), prompt_rows.LAYOUT]
         sheets, others = open_sheets(path, layouts, _UNKNOWN, self.ignored)
         if not any(split_named(sheet.title) for sheet in sheets):
             sheets, others = sheets[:1], others + [sheet.title for sheet in sheets[1:]]
@@ -183,6 +183,8 @@ class _Opener:
         for reader in _ROW_READERS:
             if sheet.layout is reader.LAYOUT:
                 return sheet.records(reader.read_cells)
+        if sheet.layout is prompt_rows.LAYOUT:
+            return prompt_rows.read(sheet, self._limit)
         return table.read(sheet, profiles, self._limit)
 
 

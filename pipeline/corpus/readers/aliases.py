@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from .cells import as_text
+from .sections import held_out_mark
 
 USER, ASSISTANT, SYSTEM, TOOL = "user", "assistant", "system", "tool"
 
@@ -21,7 +22,7 @@ ROLES = {
 
 RECORD = {
     "messages": ("messages", "conversations", "conversation", "chat", "contents"),
-    "system": ("system", "system_prompt", "system_message", "systemInstruction"),
+    "system": ("system", "system_prompt", "system_message", "systemInstruction", "instructions"),
     "history": ("history",),
     "prompt": ("instruction", "prompt", "question", "query"),
     "input": ("input", "context"),
@@ -32,6 +33,11 @@ RECORD = {
 }
 
 PERSON = ("user_id", "userId", "customer_id", "person_id", "person", "user")
+CONVERSATION = (
+    *("dialogue_id", "dialog_id", "conversation_id", "conv_id"),
+    *("chat_id", "session_id", "thread_id", "conversationId", "chatId", "sessionId", "threadId"),
+)
+BLANK = ("", "na", "n/a", "#n/a", "nan", "null", "none")  # how exports write a missing value
 
 MESSAGE = {
     "role": ("role", "from", "speaker", "sender", "author", "type"),
@@ -40,6 +46,10 @@ MESSAGE = {
     "tool call": ("tool_calls", "function_call"),
     "reasoning": ("reasoning_content", "reasoning", "thinking"),
 }
+
+# What the APIs' responses wrap a reply in. The first two hold alternatives.
+CHOICES = ("choices", "candidates")
+WRAPPERS = (*CHOICES, "body", "output", "message", "content")
 
 PART_TEXT = ("text", "value", "content", "refusal")
 TEXT_PARTS = ("text", "input_text", "output_text", "refusal")
@@ -78,14 +88,15 @@ def keys_of(record: Mapping[str, Any], aliases: Mapping[str, Iterable[str]]) -> 
 
 def other_keys(record: Mapping[str, Any], used: Container[str]) -> list[str]:
     """The keys whose values go unread, as kinds to count."""
-    return [f"key {key[:40]}" for key in record if key not in used and is_given(record[key])]
+    unread = (key for key in record if key not in used and is_given(record[key]))
+    return [held_out_mark(key, record[key]) or f"key {key[:40]}" for key in unread]
 
 
-def person_of(record: Mapping[str, Any]) -> tuple[str, str]:
-    """Whom the record is about, and the key under which it says so; empty if it does not."""
+def id_of(record: Mapping[str, Any], names: Iterable[str]) -> tuple[str, str]:
+    """The record's PERSON or CONVERSATION, and the key that gives it; empty if it has none."""
     # Anthropic's API keeps the id under `metadata`.
     for holder, outer in ((record, ""), (record.get("metadata", {}), "metadata")):
-        for name in PERSON if isinstance(holder, dict) else ():
-            if isinstance(person := holder.get(name), str | int | float) and person != "":
-                return as_text(person).strip(), outer or name
+        for name in names if isinstance(holder, dict) else ():
+            if name in holder and isinstance(id_ := holder[name], str | int | float) and id_ != "":
+                return as_text(id_).strip(), outer or name
     return "", ""

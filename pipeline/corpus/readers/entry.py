@@ -41,6 +41,10 @@ class Entry(Protocol):
         """The record's `user_id`; empty if it has none."""
 
     @property
+    def conversation(self) -> str:
+        """The `conversation_id` that it may share with other records; empty if it has none."""
+
+    @property
     def ignored(self) -> Mapping[str, int]:
         """What was left out of the record, by kind."""
 
@@ -69,6 +73,7 @@ class Broken:
 
     message: str
     person: str = ""
+    conversation: str = ""
     ignored: Mapping[str, int] = field(default_factory=dict)
 
     def speakers(self) -> NoReturn:
@@ -85,6 +90,7 @@ class Script:
     utterances: Sequence[tuple[int, str]]  # an index into `profiles`, and the text
     gold_speakers: Container[int] | None = None  # None for everyone
     person: str = ""
+    conversation: str = ""
     ignored: Mapping[str, int] = field(default_factory=dict)
     context: Container[int] = ()  # the indexes of the utterances that are no targets
     not_gold: Container[int] = ()  # and of further ones that are not gold

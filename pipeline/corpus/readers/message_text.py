@@ -22,6 +22,7 @@ class Message:
     written: str  # with any reasoning and tool use that stand in the text
     text: str
     is_target: bool
+    is_mute: bool  # it holds a picture or the like, and no text
 
 
 def read_message(message: Any, ignored: list[str]) -> Message | None:
@@ -41,12 +42,11 @@ def read_message(message: Any, ignored: list[str]) -> Message | None:
     written = _join_parts(message.get(keys.get("content")), unspoken)
     text = spoken_text(written, role, unspoken)
     ignored += unspoken + other_keys(message, keys.values())
-    # A picture alone is a turn, though an empty one: the next reply would make no sense without.
-    if not text.strip() and unspoken and set(unspoken) <= {"tool call", "reasoning", "tool part"}:
+    is_mute = bool(unspoken) and not text.strip()
+    if is_mute and set(unspoken) <= {"tool call", "reasoning", "tool part"}:
         return None
-    return Message(
-        name, written, text, "weight" not in keys or not is_refused(message[keys["weight"]])
-    )
+    is_target = "weight" not in keys or not is_refused(message[keys["weight"]])
+    return Message(name, written, text, is_target, is_mute)
 
 
 def spoken_text(text: str, role: str, ignored: list[str]) -> str:

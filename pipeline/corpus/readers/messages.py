@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 import msgspec
@@ -16,27 +17,15 @@ from .aliases import (
     TOOL,
     USER,
     fold_name,
+    id_of,
     keys_of,
     other_keys,
-    person_of,
     role_of,
 )
 from .cells import as_text
 from .cleaning import GivenProfile, clean_profile, clean_text, split_sentences
 from .entry import CONTEXT_ONLY, Identified, Script
 from .message_text import Message, is_refused, read_message
-from .sheets import Layout
-
-# A sheet with a prompt and its reply in each row.
-LAYOUT = Layout(
-    "messages",
-    {
-        field: aliases.RECORD[field]
-        for field in ("prompt", "input", "reply", "system", "label", "id")
-    }
-    | {"person": aliases.PERSON},
-    required=("prompt", "reply"),
-)
 
 _TRANSCRIPT_TURN = re.compile(r"(?:\A\s*|\n\n)(Human|Assistant):")  # Anthropic's plain text
 _GivenProfiles = dict[str, GivenProfile] | tuple[GivenProfile, GivenProfile] | None
@@ -56,20 +45,18 @@ def recognises(record: Any) -> bool:
 
 def parse(content: bytes) -> Identified:
     record = msgspec.json.decode(content, type=dict[str, Any] | list[Any])
-    return _read(record if isinstance(record, dict) else {"messages": record})
+    return read_record(record if isinstance(record, dict) else {"messages": record})
 
 
-def read_cells(cells: Mapping[str, str]) -> Identified:
-    return _read({LAYOUT.headers[field][0]: cell for field, cell in cells.items()})
-
-
-def _read(record: dict[str, Any]) -> Identified:
+def read_record(record: dict[str, Any]) -> tuple[str, Script]:
     keys = keys_of(record, aliases.RECORD)
     fields = {field: record[key] for field, key in keys.items()}
     if not (fields.keys() & {"messages", "prompt", "input", "reply"} or "messages" in record):
         raise ValueError("expected a list of `messages`, or a `prompt` and its `completion`")
-    listed = _take_messages(fields)
     unspoken: list[str] = []
+    if "reply" in fields:
+        fields["reply"] = _unwrap(fields["reply"], unspoken)
+    listed = take_messages(fields)
     messages = list(filter(None, (read_message(message, unspoken) for message in listed)))
     ignored = Counter(unspoken)
     said = [message for message in messages if role_of(message.name) != SYSTEM]
@@ -85,20 +72,56 @@ def _read(record: dict[str, Any]) -> Identified:
     else:
         ignored.update(["system message"] * (len(messages) - len(said)))
 
+    said, unprompted = _without_mute(said, ignored)
     context = {index for index, message in enumerate(said) if not message.is_target}
     if is_refused(fields.pop("label", None)):
         context |= _last_reply(said)
-    person, person_key = person_of(record)
+    person, person_key = id_of(record, aliases.PERSON)
+    conversation, conversation_key = id_of(record, aliases.CONVERSATION)
     used = [key for field, key in keys.items() if field not in fields]
-    ignored.update([CONTEXT_ONLY] * len(context) + other_keys(record, [*used, person_key]))
+    used += person_key, conversation_key
+    ignored.update([CONTEXT_ONLY] * len(context) + other_keys(record, used))
     return id_, Script(
         list(profiles.values()),
         [(speakers.index(roles[message.name]), clean_text(message.text)) for message in said],
         gold_speakers=[speakers.index(ASSISTANT)] if ASSISTANT in speakers else None,
         person=person,
+        conversation=conversation,
         ignored=ignored,
-        context=context,
+        context=context | unprompted,
     )
+
+
+def _unwrap(reply: Any, ignored: list[str]) -> Any:
+    """What an API's response says, such as `choices[0].message`."""
+    while isinstance(reply, dict) and not _role(reply):
+        if not (key := keys_of(reply, {"inner": aliases.WRAPPERS}).get("inner")):
+            break
+        reply = reply[key]
+        if key in aliases.CHOICES and isinstance(reply, list):
+            ignored += ["further choice"] * (len(reply) - 1)
+            reply = reply[0]
+    return reply
+
+
+def _without_mute(said: Sequence[Message], ignored: Counter[str]) -> tuple[list[Message], set[int]]:
+    """The messages with text, and the indexes of those that answer only a picture or the like."""
+    spoken: list[Message] = []
+    unprompted = set()
+    shown_by = None
+    for message in said:
+        if message.is_mute:
+            ignored["turn without text"] += 1
+            if not spoken or spoken[-1].name != message.name:
+                shown_by = message.name
+            continue
+        if shown_by in (None, message.name):
+            shown_by = None
+        else:
+            ignored["reply to a turn without text"] += 1
+            unprompted.add(len(spoken))
+        spoken.append(message)
+    return spoken, unprompted
 
 
 def assistant_profile(
@@ -115,7 +138,7 @@ def assistant_profile(
     return replace(given, sentences=split_sentences("\n".join(used))) if used else given
 
 
-def _take_messages(fields: dict[str, Any]) -> list[Any]:
+def take_messages(fields: dict[str, Any]) -> list[Any]:
     """All of a record's messages in order. Removes the fields that they come from."""
     if "messages" in fields:
         head = msgspec.convert(fields.pop("messages"), list)
@@ -161,8 +184,8 @@ def _as_messages(value: Any, role: str | None) -> list[Any]:
 def _are_messages(value: Any) -> bool:
     # Content parts have a `type` too, so there it has to be a role's name.
     return isinstance(value, list) and any(
-        _role(first) in aliases.ROLES or (_role(first) and "type" not in first)
-        for first in value[:1]
+        _role(item) in aliases.ROLES or (_role(item) and "type" not in item)
+        for item in islice((i for i in value if _role(i) not in aliases.REASONING_PARTS), 1)
     )
 
 

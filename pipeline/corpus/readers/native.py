@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 
 from ...records import Profile
-from .aliases import other_keys, person_of
+from .aliases import CONVERSATION, PERSON, id_of, other_keys
 from .cleaning import GivenProfile, clean_profile, clean_text
 from .entry import CONTEXT_ONLY, Identified, Script, make_id
 
@@ -33,15 +33,19 @@ def parse(content: bytes) -> Identified:
             raise ValueError(
                 f"speaker {turn.speaker} has no entry in `profiles`, which counts from 0"
             )
-    person, person_key = person_of(fields)
+    person, person_key = id_of(fields, PERSON)
+    conversation, conversation_key = id_of(fields, CONVERSATION)
     context = {index for index, turn in enumerate(record.turns) if turn.is_target is False}
-    ignored = Counter(other_keys(fields, (*_Record.__struct_fields__, person_key)))
+    ignored = Counter(
+        other_keys(fields, (*_Record.__struct_fields__, person_key, conversation_key))
+    )
     ignored.update(k for turn in fields["turns"] for k in other_keys(turn, _Turn.__struct_fields__))
     ignored.update([CONTEXT_ONLY] * len(context))
     return make_id(content, record.id), Script(
         profiles,
         [(turn.speaker, clean_text(turn.text)) for turn in record.turns],
         person=person,
+        conversation=conversation,
         ignored=ignored,
         context=context,
         not_gold={index for index, turn in enumerate(record.turns) if turn.is_gold is False},

@@ -9,11 +9,21 @@ from itertools import pairwise
 from dateutil import parser
 
 from .aliases import fold_name
-from .sheets import Row, RowError
+from .sheets import Row, RowError, Sheet, column_kind
 
 _TIME_COLUMNS = ("time", "clock", "date")
 # `order` has to hold numbers. The others may be something else, such as a shop's order or a UUID.
-ORDERING_COLUMNS = ("order", "sequence", *_TIME_COLUMNS, "serial")
+ORDERING_COLUMNS = {
+    "order": ("turn", "turn_id", "turn_index", "utterance_idx"),
+    "sequence": (
+        *("order", "turn_number", "turn_no", "turn_idx", "utterance_index", "message_index"),
+        *("utterance_id", "sequence", "seq", "position"),
+    ),
+    "time": ("timestamp", "created_at", "sent_at", "datetime"),
+    "clock": ("time",),
+    "date": ("date",),
+    "serial": ("message_id",),
+}
 
 _CLOCK = re.compile(r"[0-9]{1,2}:[0-9:.]+\s*([AP]M)?", re.IGNORECASE)
 _DAY_AND_MONTH = re.compile(r"[0-9]{1,2}[/.-][0-9]{1,2}[/.-]")
@@ -39,6 +49,12 @@ def sort_rows(rows: Sequence[Row]) -> tuple[list[Row], tuple[str, ...]]:
     return list(rows), ()
 
 
+def unused_cells(sheet: Sheet, rows: Sequence[Row], used: Sequence[str]) -> list[str]:
+    """Those that could have ordered the rows and did not, as kinds to count."""
+    unused = (column for column in ORDERING_COLUMNS if column not in used)
+    return [column_kind(sheet.headers[c]) for c in unused for row in rows if row.cells.get(c)]
+
+
 def _numbers(cells: Sequence[str]) -> list[float]:
     """Empty unless all are numbers."""
     try:
@@ -57,12 +73,15 @@ def _by_number(rows: Sequence[Row], column: str) -> list[Row]:
     numbers = _numbers([row.cells[column] for row in rows])
     speakers: dict[float, set[str]] = {}
     for row, number, before in zip(rows, numbers, [None, *numbers], strict=False):
-        earlier, speaker = speakers.setdefault(number, set()), fold_name(row.cells["speaker"])
+        earlier, speaker = (
+            speakers.setdefault(number, set()),
+            fold_name(row.cells.get("speaker", "")),
+        )
         if speaker in earlier or (earlier and number != before):
             raise RowError(
                 row,
                 f"the turn number {row.cells[column][:40]} is repeated in dialogue "
-                f"{row.cells['dialogue'][:40]!r}; do two dialogues share that id?",
+                f"{row.cells['dialogue'][:40]!r}; two dialogues may share that id",
             )
         earlier.add(speaker)
     return _sorted(rows, numbers)

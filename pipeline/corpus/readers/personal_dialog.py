@@ -45,6 +45,7 @@ class _Record(msgspec.Struct, gc=False):
     responder_profile: _Profile | None = None
     response_profile: _Profile | None = None  # the same, as ECDT's random set names it
     person: ClassVar[str] = ""
+    conversation: ClassVar[str] = ""
     ignored: ClassVar[Mapping[str, int]] = {}
 
     def __post_init__(self) -> None:

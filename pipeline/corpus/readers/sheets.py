@@ -14,6 +14,7 @@ import msgspec
 from ...errors import InputError
 from .cells import Grid, MisquotedError, container_of, read_titled_grids
 from .entry import Identified, Record, broken
+from .sections import held_out_mark
 
 ROWS_ABOVE_HEADER = 30
 _MAX_COLUMNS = 1024
@@ -74,6 +75,16 @@ class Sheet:
                 yield row.number, read_cells(row.cells)
             except ValueError as error:
                 yield self.broken(row, str(error))
+
+    def dialogues(self, limit: int | None) -> dict[str | int, list[Row]]:
+        """A dialogue's rows may lie anywhere, so all are read, or those of `limit` dialogues."""
+        dialogues: dict[str | int, list[Row]] = {}
+        for row in self.rows:
+            key = row.cells["dialogue"] or row.number
+            if key not in dialogues and len(dialogues) == limit:
+                break
+            dialogues.setdefault(key, []).append(row)
+        return dialogues
 
     def broken(self, row: Row, cause: str) -> Record:
         content = msgspec.json.encode(row.cells)
@@ -157,7 +168,7 @@ def _read_rows(
         cells += [""] * (width - len(cells))
         for at, kind in unread.items():
             if cells[at].strip():
-                ignored[kind] += 1
+                ignored[held_out_mark(header[at].strip(), cells[at]) or kind] += 1
         named = {column: cells[position].strip() for column, position in positions.items()}
         if any(map(str.strip, cells[width:])):
             fault = f"{len(cells)} cells under {width} headers; is a text missing its quotes?"

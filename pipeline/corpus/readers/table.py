@@ -9,27 +9,22 @@ from ...errors import InputError
 from ...records import Profile
 from ..limits import MAX_RECORD_BYTES, TOO_LONG
 from ..settings import PROFILE_FIELDS
-from .aliases import ASSISTANT, PERSON, SYSTEM, TOOL, fold_name, role_of
+from .aliases import ASSISTANT, BLANK, CONVERSATION, PERSON, SYSTEM, TOOL, fold_name, role_of
 from .cleaning import Attributes, clean_profile, clean_text
 from .entry import CONTEXT_ONLY, Identified, Record, Script
 from .message_text import is_refused, spoken_text
 from .messages import assistant_profile
-from .ordering import ORDERING_COLUMNS, sort_rows
-from .sheets import Layout, Row, RowError, Sheet, column_kind, open_sheets
+from .ordering import ORDERING_COLUMNS, sort_rows, unused_cells
+from .sheets import Layout, Row, RowError, Sheet, open_sheets
 
 Profiles = dict[tuple[str, str], Profile]  # by dialogue (empty for all of them) and speaker
 
 _Headers = dict[str, tuple[str, ...]]
 
-_BLANK = ("", "na", "n/a", "#n/a", "nan", "null", "none")  # how exports write a missing fact
 _HEADERS: _Headers = {
-    "dialogue": (
-        *("dialogue_id", "dialog_id", "conversation_id", "conv_id", "dialogue", "dialog"),
-        *("chat_id", "session_id", "thread_id"),
-    ),
+    "dialogue": (*CONVERSATION, "dialogue", "dialog"),
     "speaker": ("speaker", "speaker_id", "role", "sender"),
     "text": ("text", "utterance", "message", "content"),
-    "order": ("turn", "turn_id", "turn_index", "utterance_idx"),
     "gender": ("gender", "sex"),
     "area": ("area", "location", "loc"),
     "interests": ("interests", "tags", "tag"),
@@ -37,14 +32,7 @@ _HEADERS: _Headers = {
 }
 # Columns that only a table of utterances has.
 _TURN_HEADERS: _Headers = {
-    "sequence": (
-        *("order", "turn_number", "turn_no", "turn_idx", "utterance_index", "message_index"),
-        *("utterance_id", "sequence", "seq", "position"),
-    ),
-    "time": ("timestamp", "created_at", "sent_at", "datetime"),
-    "clock": ("time",),
-    "date": ("date",),
-    "serial": ("message_id",),
+    **ORDERING_COLUMNS,
     "person": PERSON,
     "weight": ("weight",),
 }
@@ -85,13 +73,7 @@ def read_profiles(
 
 
 def read(sheet: Sheet, profiles: Profiles, limit: int | None) -> Iterator[Record]:
-    """A dialogue's rows may lie anywhere, so all are read first, or those of `limit` dialogues."""
-    dialogues: dict[str | int, list[Row]] = {}
-    for row in sheet.rows:
-        key = row.cells["dialogue"] or row.number  # a row without an id is a broken record
-        if key not in dialogues and len(dialogues) == limit:
-            break
-        dialogues.setdefault(key, []).append(row)
+    dialogues = sheet.dialogues(limit)  # a row without an id is a broken record
     names = {row.cells["speaker"] for rows in dialogues.values() for row in rows}
     # Without an assistant, a `system` is a speaker, as in corpora of task-oriented dialogues.
     is_chat = ASSISTANT in map(role_of, names)
@@ -109,9 +91,7 @@ def _assemble(sheet: Sheet, rows: list[Row], known: Profiles, is_chat: bool) -> 
     ignored.update("tool message" for row in rows if roles[_speaker(row)] == TOOL)
     said = [row for row in rows if roles[_speaker(row)] not in (SYSTEM, TOOL)]
     said, ordering = sort_rows(said) if said else ([], ())
-    for column in ORDERING_COLUMNS:
-        if column not in ordering:
-            ignored.update(column_kind(sheet.headers[column]) for r in said if r.cells.get(column))
+    ignored.update(unused_cells(sheet, said, ordering))
 
     speakers = list(dict.fromkeys(map(_speaker, said)))
     written = [(speakers.index(_speaker(row)), row.cells["text"]) for row in said]
@@ -137,7 +117,7 @@ def _assemble(sheet: Sheet, rows: list[Row], known: Profiles, is_chat: bool) -> 
         [profiles[speaker] for speaker in speakers],
         spoken,
         gold_speakers=list(map(speakers.index, assistants)) or None,
-        person=next((person for person in people if person.lower() not in _BLANK), ""),
+        person=next((person for person in people if person.lower() not in BLANK), ""),
         ignored=ignored,
         context=context,
     )
@@ -173,9 +153,7 @@ def _speaker(row: Row) -> str:
 
 def _merged(profile: Profile, row: Row) -> Profile:
     """A fact may stand in any or all of its speaker's rows, but they must agree."""
-    cells = {
-        f: cell for f in PROFILE_FIELDS if (cell := row.cells.get(f, "")).lower() not in _BLANK
-    }
+    cells = {f: cell for f in PROFILE_FIELDS if (cell := row.cells.get(f, "")).lower() not in BLANK}
     given = clean_profile(Attributes(**cells))
     for field in cells:
         known, new = getattr(profile, field), getattr(given, field)
