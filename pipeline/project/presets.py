@@ -6,7 +6,7 @@ from io import StringIO
 from pathlib import Path
 from typing import Any
 
-from ruamel.yaml import YAML, CommentedSeq, RoundTripRepresenter
+from ruamel.yaml import YAML, RoundTripRepresenter
 
 from ..errors import InputError
 from ..files import written_whole
@@ -129,9 +129,6 @@ _Representer.add_representer(
 def _dump(params: Any) -> str:
     yaml, text = YAML(), StringIO()
     yaml.width, yaml.Representer = 200, _Representer
-    for names in params.get("run", {}).values():
-        if isinstance(names, CommentedSeq):  # ruamel.yaml garbles an empty block with a comment
-            names.fa.set_flow_style()
     yaml.dump(params, text)
     return text.getvalue()
 
@@ -145,3 +142,6 @@ def _choose_systems(params: Any, names: Sequence[str]) -> None:
             raise InputError(f"there is no system {name}{hint}")
     params["run"]["systems"][:] = dict.fromkeys(rows[n].get("generator") or n for n in names)
     params["run"]["variants"][:] = dict.fromkeys(n for n in names if rows[n].get("generator"))
+    if not params["run"]["variants"]:  # ruamel.yaml garbles an empty block that has a comment
+        params["run"]["variants"] = []
+        params["run"].ca.items.pop("variants", None)

@@ -126,7 +126,8 @@ def test_a_variant_brings_its_model_along():
 
 def test_choosing_no_variant_in_a_commented_block_keeps_the_file_whole():
     block = "  variants:  # mine\n    - mle_ranked\n"
-    PARAMS.write_text(PARAMS.read_text().replace("  variants: []\n", block))
+    text = PARAMS.read_text().replace("  variants: []\n", block)
+    PARAMS.write_text(re.sub(r"seeds: \[0\](.*)", r"seeds:\1\n    - 0", text))
     use(None, systems=["mle"])
     assert read_yaml(PARAMS)["run"] == {"systems": ["mle"], "variants": [], "seeds": [0]}
 

@@ -91,12 +91,14 @@ def _read_codec(name: str, config: PreTrainedConfig, commit: str | None) -> Code
         raise InputError(f"{name} has no tokenizer: it needs tokenizer.json or a vocabulary file")
     if has_word_list and not any(token.startswith("##") for token in vocabulary):
         tokenizer.model.continuing_subword_prefix = ""  # or each Latin word would be unknown
-    if (highest := max(vocabulary.values())) >= config.vocab_size:
+    codec = Codec(tokenizer)
+    # No text gives a special token, such as the [MASK] that transformers adds to LCCC's.
+    special = {id_ for id_, token in tokenizer.get_added_tokens_decoder().items() if token.special}
+    if (highest := max({*vocabulary.values()} - special | {*codec.frame})) >= config.vocab_size:
         raise InputError(
             f"the tokenizer of {name} has ids up to {highest}, but its embedding has only "
             f"{config.vocab_size} rows; they are not of one model"
         )
-    codec = Codec(tokenizer)
     if config.model_type in _MAY_HAVE_BOS and codec.frame[:1] == [config.bos_token_id]:
         codec.opening = config.bos_token_id
     return codec

@@ -12,6 +12,7 @@ run:  # rows of `systems` below: those with a model, and variants that use one o
 compute:  # no stage reruns when this changes
   device: auto
   threads: 1  # of each stage, so that the metrics are the same for any --jobs; null shares out the cores
+  pass_tokens: 8192  # lower it to save memory
   processes: 1
   hosts: 1
   rendezvous: ''

@@ -6,6 +6,7 @@ run:
 
 compute:
   threads: null
+  pass_tokens: 4096
 
 sources:
   origin: local
