@@ -9,6 +9,7 @@ import msgspec
 
 from .corpus.readers.cleaning import GivenProfile, clean_profile, clean_text
 from .engine.modeling.devices import Worker
+from .engine.modeling.integrity import require_intact
 from .errors import CutWarning, InputError
 from .generators.decoder import Decoder
 from .generators.folder import load_generator
@@ -36,8 +37,10 @@ class Responder:
 
     @classmethod
     def load(cls, folder: str | Path, device: str = "auto") -> "Responder":
-        """Open a folder of `models/PRESET/responders`. It needs nothing outside that folder."""
+        """Open a folder of `models/PRESET/responders`. Only an adapter's base lies outside it."""
         decoding, ranker = read_responder(Path(folder), device)
+        if ranker.relevance:  # which opens only with the first reply
+            require_intact(ranker.relevance)
         return cls(Decoder(load_generator(Path(folder)), decoding, Worker.start(device)), ranker)
 
     def reply(

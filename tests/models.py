@@ -115,7 +115,7 @@ def log_probs(model, examples, force=None):
 
 def logits(model, batch, force=None):
     """[targets, vocabulary], with a gradient."""
-    states, boosts = model.predict(batch, model.encode(batch, force))
+    states, boosts, _ = model.predict(batch, model.encode(batch, force))
     plain = states @ model.output_weight().T
     return plain.scatter_add(1, *boosts) if boosts else plain
 

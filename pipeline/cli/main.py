@@ -5,7 +5,7 @@ import sys
 import typer
 
 from ..errors import reporting_errors
-from . import chatting, checking, comparing, rating, running, scoring, tracing
+from . import chatting, checking, comparing, exporting, rating, running, scoring, tracing
 
 app = typer.Typer(
     help="Train and evaluate dialogue models that stay true to both speakers' personas.",
@@ -24,6 +24,7 @@ for command in (
     scoring.score,
     tracing.trace,
     chatting.chat,
+    exporting.export,
 ):
     app.command()(command)
 app.add_typer(rating.app, name="rate")

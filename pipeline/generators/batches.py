@@ -42,7 +42,7 @@ class ReplyList:
         self,
         dialogue: EncodedDialogue,
         origin: tuple[int, int],
-        span: Span,
+        rows: Span | list[int],
         position: int,
         views: Sequence[Span],
         presence: int | None = None,
@@ -51,9 +51,9 @@ class ReplyList:
         turn = origin[1]
         marked, offset = dialogue.negatives[turn], len(self._ids)
         self._negatives += [(offset + marked[i], marked[i + 1]) for i in range(0, len(marked), 2)]
-        self._rows += range(*span)
+        self._rows += range(*rows) if isinstance(rows, Span) else rows
         self._ids += dialogue.targets(turn)
-        self._sizes.append(span.size)
+        self._sizes.append(len(self._ids) - offset)
         presence = dialogue.presences[turn] if presence is None else presence
         self._details.append((origin, position, views, presence))
 

@@ -15,11 +15,11 @@ from ..engine.decoding.cache import Beams
 from ..engine.decoding.settings import DecodingSettings
 from ..engine.modeling.devices import Worker
 from ..engine.modeling.packing import indices
-from ..engine.modeling.products import freeze_projections, frozen
+from ..engine.modeling.products import frozen
 from ..engine.training.token_loss import centred
 from ..errors import InputError
 from ..records import PRESENCES, Candidate, Exchange, Generation, Likelihood, Presence
-from ..sampling import chunks
+from ..sampling import within_budget
 from .trainable import Trainable
 
 _KEPT_FOR_ONE_TRAINED = 4  # a token's keys and values take far less memory than its activations
@@ -57,12 +57,11 @@ class Decoder:
         self.settings = replace(settings, max_tokens=max_tokens)
         self._beams = Beams(settings.beams, settings.groups, max_tokens)
         self._budget = pass_tokens * _KEPT_FOR_ONE_TRAINED
-        self._context_tokens = 2 * lengths.profile + lengths.context + lengths.turn  # at most
-        unwritable = model.inputs.codec.unwritable(len(model.output_weight()))
+        unwritable = model.inputs.reply_codec.unwritable(len(model.output_weight()))
         self._unwritable = indices(unwritable).to(worker.device)
         with worker.autocast(settings.precision):
-            freeze_projections(model)
-            self._output_weight = frozen(centred(model.output_weight()))
+            model.freeze()
+            self._output_weight = frozen(centred(model.output_weight(), model.logit_cap))
 
     @property
     def reads_user(self) -> bool:
@@ -84,7 +83,9 @@ class Decoder:
         return scored
 
     def _passes(self, exchanges: Sequence[Exchange], written: int) -> Iterator[list[Exchange]]:
-        return chunks(exchanges, max(1, self._budget // (self._context_tokens + written)))
+        sized = zip(exchanges, self.model.inputs.context_sizes(exchanges), strict=True)
+        for part in within_budget(sized, lambda pair: pair[1] + written, self._budget):
+            yield [exchange for exchange, _ in part]
 
     @torch.inference_mode()
     def search(self, exchanges: Sequence[Exchange], force: Presence | None = None) -> list[Found]:
@@ -103,6 +104,7 @@ class Decoder:
                 settings,
                 self.worker.device,
                 self._unwritable,
+                self.model.inputs.other_ends,
             )
 
         def rows(values: Tensor | None) -> list[list[Any]]:
@@ -127,7 +129,7 @@ class Decoder:
         return _Packed(
             self.worker.move(batch),
             [places[e.dialogue.id, e.turn] for e in exchanges],
-            [len(by_id[e.dialogue.id].turns[e.turn]) for e in exchanges],
+            [len(by_id[e.dialogue.id].targets(e.turn)) for e in exchanges],
         )
 
     def _score_gold(
@@ -141,14 +143,15 @@ class Decoder:
 
     def _generation(self, found: Found) -> Generation:
         """The likeliest first. Groups can find one text twice, even through different tokens."""
-        texts = self.model.inputs.codec.decode([each.tokens for each in found.hypotheses])
+        inputs = self.model.inputs
+        texts = inputs.reply_codec.decode([each.tokens for each in found.hypotheses])
         candidates = []
         for text, (tokens, log_prob, group) in zip(texts, found.hypotheses, strict=True):
             presence = None
             if found.group_presences:  # log P(presence, reply)
                 presence = PRESENCES[found.group_presences[group]]
                 log_prob += found.presence[found.group_presences[group]]
-            is_cut = tokens[-1] != self.model.inputs.boundary
+            is_cut = tokens[-1] not in (inputs.boundary, *inputs.other_ends)
             candidates.append(Candidate(text, log_prob, len(tokens), None, presence, {}, is_cut))
         distinct: dict[str, Candidate] = {}
         for candidate in sorted(candidates, key=lambda each: -each.log_prob):

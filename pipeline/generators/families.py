@@ -5,11 +5,14 @@ from typing import Any
 
 from .bpdg.settings import BpdgSettings
 from .branched.settings import BranchedSettings
+from .chat.settings import ChatSettings
 from .concatenated.settings import ConcatenatedSettings
 from .recurrent.settings import RecurrentSettings
 from .settings import ModelSettings
 
-AnyModelSettings = BpdgSettings | BranchedSettings | ConcatenatedSettings | RecurrentSettings
+AnyModelSettings = (
+    BpdgSettings | BranchedSettings | ChatSettings | ConcatenatedSettings | RecurrentSettings
+)
 
 
 def model_module(settings: ModelSettings) -> str:

@@ -7,7 +7,7 @@ from itertools import chain
 import torch
 
 from ..engine.training.curves import Curve
-from ..engine.training.loop import Run, train
+from ..engine.training.loop import Run, curve_without_training, train
 from ..engine.training.store import stored
 from ..errors import InputError
 from ..records import Dialogue, Dialogues
@@ -40,24 +40,26 @@ def fine_tune(
     find_words: WordFinder,
     run: Run,
 ) -> Curve:
-    """Train on both speakers' replies, and leave the model at its best on dev."""
+    """Train on the replies that the family learns, and leave the model at its best on dev."""
     marker = None
     if model.settings.unlikelihood_weight:
-        marker = NegativeMarker(negative_sets, model.inputs.codec, find_words)
+        marker = NegativeMarker(negative_sets, model.inputs.reply_codec, find_words)
 
     def encode(dialogues: Dialogues) -> Iterator[EncodedDialogue]:
         for part in chunks(chain.from_iterable(map(_sections, dialogues())), ENCODED_AT_ONCE):
             examples = model.training_examples(part, run.seed)
-            yield from map(marker.mark, part, examples) if marker else examples
+            marked = map(marker.mark, part, examples) if marker else examples
+            yield from (example for example in marked if example.replies)
 
-    train_examples, dev_examples = (
-        stored(run.folder / name, model.example, encode(dialogues), run.worker)
-        for name, dialogues in (("train", train_dialogues), ("dev", dev_dialogues))
-    )
-    for name, examples in (("train", train_examples), ("dev", dev_examples)):
-        if not examples:
-            raise InputError(f"every reply of the {name} split is marked as not to be learnt")
-    return train(model, train_examples, dev_examples, run)
+    def examples_of(name: str, dialogues: Dialogues) -> Sequence[EncodedDialogue]:
+        if examples := stored(run.folder / name, model.example, encode(dialogues), run.worker):
+            return examples
+        raise InputError(f"every reply of the {name} split is marked as not to be learnt")
+
+    if not (settings := model.settings.training_from(run.settings)):
+        return curve_without_training(model, examples_of("dev", dev_dialogues), run)
+    examples = examples_of("train", train_dialogues), examples_of("dev", dev_dialogues)
+    return train(model, *examples, replace(run, settings=settings))
 
 
 def _sections(dialogue: Dialogue) -> Iterator[Dialogue]:

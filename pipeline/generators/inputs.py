@@ -6,7 +6,7 @@ from itertools import groupby
 import msgspec
 
 from ..engine.modeling.codec import Codec
-from ..records import PRESENCES, Dialogue
+from ..records import PRESENCES, Dialogue, Exchange
 from .settings import Lengths
 
 ENCODED_AT_ONCE = 1024  # dialogues
@@ -57,7 +57,14 @@ def next_tokens(turn: list[int]) -> list[int]:
 class InputBuilder:
     def __init__(self, codec: Codec, lengths: Lengths) -> None:
         self.codec, self.lengths = codec, lengths
+        self.reply_codec = codec  # in whose tokens the model writes
         self.boundary = codec.turn_boundary()
+        self.other_ends: Sequence[int] = ()  # further tokens that end a reply
+
+    def context_sizes(self, exchanges: Sequence[Exchange]) -> list[int]:
+        """In tokens, at most."""
+        lengths = self.lengths
+        return [2 * lengths.profile + lengths.context + lengths.turn] * len(exchanges)
 
     def encode(
         self, dialogues: Sequence[Dialogue], replies: Sequence[Iterable[int]] | None = None

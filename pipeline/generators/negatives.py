@@ -2,10 +2,11 @@
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache
 
 from msgspec.structs import replace
 
-from ..engine.modeling.codec import Codec, spaced
+from ..engine.modeling.codec import Codec
 from ..records import Dialogue
 from .inputs import EncodedDialogue
 
@@ -18,29 +19,26 @@ class NegativeMarker:
         self, sets: Mapping[str, Sequence[str]], codec: Codec, find_words: WordFinder
     ) -> None:
         self.sets, self.codec, self.find_words = sets, codec, find_words
-        words = sorted({word for negatives in sets.values() for word in negatives})
-        # Sets are in lower case, and "Leeds" competes with "Boston", not with "boston".
-        spellings = [*words, *map(str.capitalize, words)]
-        self._pieces = dict(zip(spellings, codec.encode(spellings), strict=True))
+        self._pieces = cache(codec.word_after)
 
     def mark(self, dialogue: Dialogue, encoded: EncodedDialogue) -> EncodedDialogue:
         held = [
             {word for word, _, _ in self.find_words(profile.text)} for profile in dialogue.profiles
         ]
         negatives: list[list[int]] = [[] for _ in dialogue.turns]
-        pieces = self.codec.pieces([dialogue.turns[reply].text for reply in encoded.replies])
-        for reply, encoding in zip(encoded.replies, pieces, strict=True):
+        ends = self.codec.token_ends([dialogue.turns[reply].text for reply in encoded.replies])
+        for reply, token_ends in zip(encoded.replies, ends, strict=True):
             turn = dialogue.turns[reply]
             targets = encoded.targets(reply)
-            shift = len(spaced(turn.text)) - len(turn.text)
-            token_ends = [end - shift for _, end in encoding.offsets]
             penalised = set()
             for word, start, _ in self.find_words(turn.text):
                 first = bisect_right(token_ends, start)
                 for negative in self.sets.get(word, ()):
                     if negative not in held[turn.speaker]:
+                        # Sets are in lower case, and "Leeds" competes with "Boston", not "boston".
                         spelling = negative.capitalize() if turn.text[start].isupper() else negative
-                        penalised.add(_first_difference(targets, first, self._pieces[spelling]))
+                        pieces = self._pieces(turn.text[start - 1 : start], spelling)
+                        penalised.add(_first_difference(targets, first, pieces))
             negatives[reply] = [part for pair in sorted(penalised - {()}) for part in pair]
         return replace(encoded, negatives=negatives)
 

@@ -69,6 +69,13 @@ class ModelSettings(msgspec.Struct, frozen=True, kw_only=True, tag_field="kind")
         """How many of the two speakers must have a profile for this model to make sense."""
         return 2 if self.reads_user else self.profile_count
 
+    def backbone_among(self, shared: GeneratorSettings) -> BackboneSettings:
+        return shared.backbone
+
+    def training_from(self, shared: TrainingSettings) -> TrainingSettings | None:
+        """None for a model that stays as it is."""
+        return shared
+
     def can_force(self, presence: Presence) -> bool:
         return False
 

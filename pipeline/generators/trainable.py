@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 import torch
 from torch import Tensor, nn
 
+from ..engine.modeling.products import freeze_projections
 from ..engine.training.stepping import Losses, Packer
 from ..engine.training.token_loss import Prediction, Targets, fast_loss, token_log_probs
 from ..records import Dialogue, Dialogues, Presence
@@ -45,6 +46,7 @@ class Trainable(nn.Module, ABC):
     settings: Any
     inputs: InputBuilder
     window: int = 0  # the positions that it has, if it needs any
+    logit_cap: float | None = None  # see `Prediction`
     pack: Callable[[Sequence[Any]], Any]  # from examples to a batch; no method, for `packer`'s sake
 
     @classmethod
@@ -80,6 +82,10 @@ class Trainable(nn.Module, ABC):
     @abstractmethod
     def start(self, batch: Any, encoding: Any, beams: "Beams", force: Presence | None) -> Start:
         """Begin to write a reply in place of each gold one."""
+
+    def freeze(self) -> None:
+        """Get ready to decode under the present autocast, and never to train or move again."""
+        freeze_projections(self)
 
     def examples(
         self, dialogues: Sequence[Dialogue], replies: Sequence[Iterable[int]] | None = None

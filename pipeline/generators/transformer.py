@@ -9,6 +9,7 @@ from ..engine.modeling.attention import Memory, Router, self_attention
 from ..engine.modeling.backbone import Backbone
 from ..engine.modeling.folder import load_with_backbone, save_with_backbone
 from ..engine.modeling.packing import Tokens
+from ..errors import InputError
 from ..records import Dialogues, texts_of
 from .inputs import InputBuilder
 from .settings import GeneratorSettings, Lengths
@@ -31,8 +32,12 @@ class TransformerGenerator(Trainable):
 
     def __init__(self, backbone: Backbone, settings: Any, lengths: Lengths) -> None:
         super().__init__()
-        settings.require_window(backbone.window, lengths)
-        self.backbone, self.settings, self.window = backbone, settings, backbone.window
+        if backbone.logit_cap:
+            raise InputError(f"{backbone.model_type} caps its logits; only `kind: chat` runs it")
+        # These layouts have no sliding window, so they stay inside the backbone's.
+        self.window = min(backbone.window, backbone.sliding_window or backbone.window)
+        settings.require_window(self.window, lengths)
+        self.backbone, self.settings = backbone, settings
         self.inputs = InputBuilder(backbone.codec, lengths)
         self.added = nn.ModuleDict()  # the weights that the family adds to the backbone's
 

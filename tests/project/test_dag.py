@@ -27,7 +27,7 @@ LAYERS = [
     {"generators", "classifiers", "rating"},
     {"ranking"},
     {"reporting", "audit", "responder_folder"},
-    {"project", "responder"},
+    {"project", "responder", "export"},
     {"cli"},
 ]
 

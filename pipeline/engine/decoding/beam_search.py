@@ -1,6 +1,6 @@
 """Diverse beam search (Vijayakumar et al., 2018) over a step function. It sees only token ids."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import torch
@@ -43,8 +43,13 @@ def diverse_beam_search(
     settings: DecodingSettings,
     device: torch.device,
     unwritable: Tensor | None = None,
+    other_ends: Sequence[int] = (),
 ) -> list[list[Hypothesis]]:
-    """Each context's finished beams. `boundary` is the first input and the end token."""
+    """Each context's finished beams. `boundary` is the first input and the end token.
+
+    With one beam it is greedy.
+    """
+    end_ids = torch.tensor([boundary, *other_ends], device=device)
     size, max_tokens = settings.beams // settings.groups, int(settings.max_tokens)
     shape = (contexts, settings.groups, size)
     nothing = torch.full(shape, _NEVER, device=device)
@@ -68,22 +73,23 @@ def diverse_beam_search(
         next_log_probs = logits.log_softmax(1, dtype=torch.float32)
         if unwritable is not None:
             next_log_probs.index_fill_(1, unwritable, _NEVER)
-        _forbid(next_log_probs, tokens.flatten(0, 2)[slots, : length - 1], boundary, settings)
-        # Earlier groups penalise at most beams - size tokens, and one token is the end.
+        _forbid(next_log_probs, tokens.flatten(0, 2)[slots, : length - 1], end_ids, settings)
+        if settings.beams == 1:  # of equals the first, as in transformers
+            best = tuple(next_log_probs.max(1, keepdim=True))
+        else:  # earlier groups penalise at most beams - size tokens, and some tokens end
+            best = top_tokens(next_log_probs, settings.beams + len(end_ids))
         options = [
             values.new_full((log_probs.numel(), values.shape[1]), fill)
             .index_copy_(0, slots, values)
             .unflatten(0, shape)
-            for values, fill in zip(
-                top_tokens(next_log_probs, settings.beams + 1), (_NEVER, -1), strict=True
-            )
+            for values, fill in zip(best, (_NEVER, -1), strict=True)
         ]
         totals, ids, sources, ranks = _rank_groups(
-            log_probs[..., None] + options[0], options[1], boundary, settings.diversity
+            log_probs[..., None] + options[0], options[1], end_ids, settings.diversity
         )
         extended = tokens.take_along_dim(sources[..., None], 2)
         extended[..., length - 1] = ids
-        ends = (ids == boundary) | (length == max_tokens)
+        ends = _is_among(ids, end_ids) | (length == max_tokens)
 
         # As in transformers, a reply may end only from among its group's first `size` options.
         ended = totals.masked_fill(~ends, _NEVER)[:, :, :size]
@@ -112,32 +118,39 @@ def diverse_beam_search(
 
 
 def _rank_groups(
-    totals: Tensor, ids: Tensor, boundary: int, diversity: float
+    totals: Tensor, ids: Tensor, end_ids: Tensor, diversity: float
 ) -> tuple[Tensor, Tensor, Tensor, Tensor]:
-    """Each group's best 2 * size options, given the tokens that earlier groups go on with.
+    """Each group's best options, given the tokens that earlier groups go on with.
 
-    From [contexts, groups, size, options] to [contexts, groups, 2 * size] of: log-probability,
+    From [contexts, groups, size, options] to [contexts, groups, best] of: log-probability,
     token, the beam that it extends, and the penalised score.
     """
     _, groups, size, options = totals.shape
     totals, ids = totals.flatten(2), ids.flatten(2)
+    count = size * min(options, 1 + len(end_ids))  # so that `size` of them go on
     taken, best = ids[:, 0, :0], []
     for group in range(groups):
         repeats = (ids[:, group, :, None] == taken[:, None]).sum(2)
-        best.append((totals[:, group] - diversity * repeats).topk(2 * size))
+        best.append((totals[:, group] - diversity * repeats).topk(count))
         ranks, order = best[-1]
         picked = ids[:, group].gather(1, order)
-        goes_on = (picked != boundary) & ranks.isfinite()
+        goes_on = ~_is_among(picked, end_ids) & ranks.isfinite()
         goes_on &= goes_on.cumsum(1) <= size
         taken = torch.cat([taken, picked.masked_fill(~goes_on, -1)], 1)
     ranks, order = (torch.stack(parts, 1) for parts in zip(*best, strict=True))
     return totals.gather(2, order), ids.gather(2, order), order // options, ranks
 
 
-def _forbid(log_probs: Tensor, written: Tensor, boundary: int, settings: DecodingSettings) -> None:
+def _is_among(ids: Tensor, few: Tensor) -> Tensor:
+    return (ids[..., None] == few).any(-1)
+
+
+def _forbid(
+    log_probs: Tensor, written: Tensor, end_ids: Tensor, settings: DecodingSettings
+) -> None:
     """Rule out an early end and repeated n-grams. `written` is [beams, tokens so far]."""
     if written.shape[1] < settings.min_tokens:
-        log_probs[:, boundary] = _NEVER
+        log_probs.index_fill_(1, end_ids, _NEVER)
     if 0 < (n := settings.no_repeat_ngram) <= written.shape[1]:
         ngrams = written.unfold(1, n, 1)
         would_repeat = (ngrams[:, :, :-1] == ngrams[:, -1:, 1:]).all(2)

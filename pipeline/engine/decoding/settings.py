@@ -12,7 +12,7 @@ class DecodingSettings:
     beams: Count = 20
     groups: Count = 4
     diversity: NonNegative = 1.0  # subtracted for each beam of an earlier group that took the token
-    min_tokens: Count = 1
+    min_tokens: CountOrZero = 1  # 0 allows an empty reply
     max_tokens: Count | Literal["auto"] = 32  # auto: the longest reply that the model learnt
     length_penalty: float = 1.0  # a group keeps its best by log_prob / length ** this
     no_repeat_ngram: CountOrZero = 0  # 0 allows repeats

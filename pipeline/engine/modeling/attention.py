@@ -1,6 +1,6 @@
 """The one attention function that every backbone runs, and the routers that it hands over to."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 import torch
@@ -14,12 +14,22 @@ ROUTED = "bipersona_routed"
 
 
 class Heads(NamedTuple):
-    """One layer's projections of a packed row, each [tokens, heads, head width]."""
+    """One layer's projections of a packed row, each [tokens, heads, head width].
+
+    Under grouped-query attention, keys and values have fewer heads than queries.
+    """
 
     queries: Tensor
     keys: Tensor
     values: Tensor
     scale: float
+    window: int | None = None  # a sliding layer sees only this many tokens, the query's included
+    cap: float | None = None  # Gemma 2 bounds the scores
+
+    def with_parts(self, parts: Iterable[Tensor]) -> "Heads":
+        """Other queries, keys and values."""
+        queries, keys, values = parts
+        return Heads(queries, keys, values, self.scale, self.window, self.cap)
 
 
 # From a layer's number and its heads to its attention output, [tokens, heads, head width].
@@ -41,17 +51,36 @@ def _routed_attention(
     *,
     scaling: float,
     router: Router,
+    sliding_window: int | None = None,
+    softcap: float | None = None,
     **_: Any,
 ) -> tuple[Tensor, None]:
     # transformers gives [1, heads, tokens, head width] and takes [1, tokens, heads, head width].
     queries, keys, values = (part.squeeze(0).transpose(0, 1) for part in (query, key, value))
-    if (shared_by := queries.shape[1] // keys.shape[1]) > 1:  # grouped-query attention
-        keys, values = (part.repeat_interleave(shared_by, 1) for part in (keys, values))
     layer: Any = module.layer_idx
-    return router(layer, Heads(queries, keys, values, scaling))[None], None
+    return router(layer, Heads(queries, keys, values, scaling, sliding_window, softcap))[None], None
 
 
 AttentionInterface.register(ROUTED, _routed_attention)
+
+
+def softmax_attention(heads: Heads, mask: Tensor | None, is_causal: bool = False) -> Tensor:
+    """For heads that are laid out as [blocks, heads, places, head width]."""
+    queries, keys, values, scale, _, cap = heads
+    shared_by = queries.shape[1] // keys.shape[1]
+    if shared_by > 1 and (cap or not queries.is_cpu):  # CUDA's masked kernel knows no groups
+        keys, values = (part.repeat_interleave(shared_by, 1) for part in (keys, values))
+    if not cap:
+        is_grouped = keys.shape[1] < queries.shape[1]
+        return F.scaled_dot_product_attention(
+            queries, keys, values, mask, is_causal=is_causal, scale=scale, enable_gqa=is_grouped
+        )
+    scores = cap * torch.tanh(queries @ keys.mT * (scale / cap))
+    if is_causal:
+        mask = torch.ones_like(scores[0, 0], dtype=torch.bool).tril()
+    if mask is not None:
+        scores = scores.masked_fill(~mask, float("-inf"))
+    return scores.softmax(3, dtype=torch.float32).to(values.dtype) @ values
 
 
 def attend(heads: Heads, route: Route) -> Tensor:
@@ -66,23 +95,26 @@ def attend(heads: Heads, route: Route) -> Tensor:
     )
     outputs = []
     for bucket, parts in zip(route.buckets, padded, strict=True):
-        queries, keys, values = (
-            part.unflatten(0, (bucket.blocks, -1)).transpose(1, 2) for part in parts
+        blocks = heads.with_parts(
+            p.unflatten(0, (bucket.blocks, -1)).transpose(1, 2) for p in parts
         )
-        output = F.scaled_dot_product_attention(
-            queries, keys, values, bucket.mask, is_causal=route.is_causal, scale=heads.scale
-        )
+        output = softmax_attention(blocks, bucket.mask, route.is_causal)
         outputs.append(output.transpose(1, 2).flatten(0, 1))
     return torch.cat(outputs).index_select(0, route.unpadded)
 
 
-def self_attention(route: Route, memory: Memory | None = None) -> Router:
-    """Attend within the row, and leave each layer's keys and values in `memory`."""
+def self_attention(
+    route: Route, memory: Memory | None = None, sliding: Route | None = None
+) -> Router:
+    """Attend within the row, and leave each layer's keys and values in `memory`.
+
+    Layers with a sliding window take the route `sliding`, if the row is long enough to need one.
+    """
 
     def router(layer: int, heads: Heads) -> Tensor:
         if memory is not None:
             memory.append((heads.keys, heads.values))
-        return attend(heads, route)
+        return attend(heads, sliding if sliding and heads.window else route)
 
     return router
 
@@ -102,8 +134,7 @@ def with_spare_rows(router: Router, spare: int) -> Router:
     """For a row that ends in tokens which only round its length. The router never sees them."""
 
     def padded(layer: int, heads: Heads) -> Tensor:
-        queries, keys, values = (part[:-spare] for part in heads[:3])
-        output = router(layer, Heads(queries, keys, values, heads.scale))
+        output = router(layer, heads.with_parts(part[:-spare] for part in heads[:3]))
         return F.pad(output, (0, 0, 0, 0, 0, spare))
 
     return padded

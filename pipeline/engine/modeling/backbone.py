@@ -6,6 +6,7 @@ from typing import Any
 import torch
 import torch.nn.functional as F
 import transformers
+from safetensors import SafetensorError
 from torch import Tensor, nn
 from transformers import PreTrainedConfig, PreTrainedModel
 
@@ -27,6 +28,8 @@ class Backbone(nn.Module):
         self.codec, self.model_type = codec, model.config.model_type
         self.width: int = model.config.hidden_size
         self.window, self._first_position = window(model.config), first_position(model.config)
+        self.sliding_window: int | None = getattr(model.config, "sliding_window", None)
+        self.logit_cap: float | None = getattr(model.config, "final_logit_softcapping", None)
         if self.model_type != GPT1:
             model.set_attn_implementation(ROUTED)
         use_fast_products(model.base_model)
@@ -45,7 +48,7 @@ class Backbone(nn.Module):
             return backbone
         if not pretrained:
             return cls.random(config, kind, codec)
-        return cls(_read_weights(settings.name, kind, config, settings.commit), codec)
+        return cls(read_weights(settings.name, kind, config, settings.commit), codec)
 
     @classmethod
     def random(cls, config: PreTrainedConfig, kind: Kind, codec: Codec) -> "Backbone":
@@ -54,7 +57,7 @@ class Backbone(nn.Module):
 
     @classmethod
     def read(cls, folder: Path, kind: Kind, codec: Codec) -> "Backbone":
-        return cls(_read_weights(str(folder), kind, read_config(str(folder), kind)), codec)
+        return cls(read_weights(str(folder), kind, read_config(str(folder), kind)), codec)
 
     def embed(self, ids: Tensor) -> Tensor:
         return self.model.get_input_embeddings()(ids)
@@ -102,16 +105,17 @@ class Backbone(nn.Module):
         return memory
 
     # The logits are `output_inputs(states) @ output_weight().T`. BERT's head has a layer before
-    # that and a bias, which becomes one more column.
+    # that. Its bias, like Phi's, becomes one more column.
 
     def output_inputs(self, states: Tensor) -> Tensor:
-        if self.model_type != "bert":
-            return states
-        return F.pad(self.model.cls.predictions.transform(states), (0, 1), value=1.0)
+        if self.model_type == "bert":
+            states = self.model.cls.predictions.transform(states)
+        has_bias = self.model.get_output_embeddings().bias is not None
+        return F.pad(states, (0, 1), value=1.0) if has_bias else states
 
     def output_weight(self) -> Tensor:
         layer = self.model.get_output_embeddings()
-        if self.model_type != "bert":
+        if layer.bias is None:
             return layer.weight
         return torch.cat([layer.weight, layer.bias[:, None]], 1)
 
@@ -127,15 +131,16 @@ def _loader(kind: Kind) -> tuple[Any, dict[str, Any]]:
     return transformers.AutoModel, {"dtype": torch.float32, "add_pooling_layer": False}
 
 
-def _read_weights(
-    name: str, kind: Kind, config: PreTrainedConfig, commit: str | None = None
+def read_weights(
+    name: str, kind: Kind, config: PreTrainedConfig, commit: str | None = None, **changes: Any
 ) -> PreTrainedModel:
     loader, options = _loader(kind)
+    options |= changes
     try:
         model, report = loader.from_pretrained(
             name, revision=commit, config=config, output_loading_info=True, **options
         )
-    except OSError as error:
+    except (OSError, SafetensorError) as error:
         raise InputError(f"cannot open the weights of {name}: {error}") from None
     if missing := sorted(report["missing_keys"]):  # transformers would start them at random
         raise InputError(f"{name} lacks {len(missing)} weights of a {kind}, such as {missing[0]}")

@@ -85,6 +85,17 @@ class Codec:
         """Tokens with their offsets in `spaced(text)`."""
         return self.tokenizer.encode_batch(list(map(spaced, texts)), add_special_tokens=False)
 
+    def token_ends(self, texts: Sequence[str]) -> list[list[int]]:
+        """Where in its text each token ends."""
+        return [
+            [end - (len(spaced(text)) - len(text)) for _, end in encoding.offsets]
+            for text, encoding in zip(texts, self.pieces(texts), strict=True)
+        ]
+
+    def word_after(self, previous: str, word: str) -> list[int]:
+        """Its tokens in a reply, where it follows that character, or none."""
+        return self.encode([word])[0]
+
     def encode(self, texts: Sequence[str]) -> list[list[int]]:
         lines = list(map(spaced, texts))
         return [e.ids for e in self.tokenizer.encode_batch_fast(lines, add_special_tokens=False)]

@@ -12,16 +12,15 @@ from ...errors import InputError
 from .codec import Codec
 from .digest import folder_digest
 from .scratch import scratch_config
-from .settings import SCRATCH, BackboneSettings, Kind
+from .settings import CHAT_TYPES, SCRATCH, BackboneSettings, Kind
 
 Texts = Callable[[], Iterable[str]]
 
 GPT1 = "openai-gpt"
 _MODEL_TYPES = {
-    "generator": ("gpt2", GPT1, "bert", "llama", "qwen2", "qwen3"),
+    "generator": ("gpt2", GPT1, "bert", *CHAT_TYPES),
     "classifier": ("bert", "roberta", "ernie"),
 }
-_MAY_HAVE_BOS = ("llama", "qwen2", "qwen3")
 _FEWEST_TOKENS = 16
 
 transformers.logging.set_verbosity_error()  # it reports each unused head of a checkpoint
@@ -35,15 +34,22 @@ def open_origin(
     if settings.name == SCRATCH and settings.shape:
         codec = Codec.learn(texts(), settings.shape.vocabulary)
         return scratch_config(kind, settings.shape, codec.size), codec
-    if Path(settings.name).is_dir():
-        _require_digest(Path(settings.name), settings.commit)
-    elif not settings.commit:  # a branch can move, and DVC would not notice
-        raise InputError(f"{settings.name} needs its commit in the params; `bipersona run` adds it")
+    require_pinned(settings)
     try:
         config = read_config(settings.name, kind, settings.commit)
         return config, _read_codec(settings.name, config, settings.commit)
     except (OSError, ValueError) as error:
         raise InputError(f"cannot open {settings.name} at {settings.commit}: {error}") from None
+
+
+def require_pinned(settings: BackboneSettings) -> None:
+    if (folder := Path(settings.name)).is_dir():
+        if (digest := folder_digest(folder)) != settings.commit:
+            raise InputError(
+                f"the files in {folder} have the digest {digest}; set that as its commit"
+            )
+    elif not settings.commit:  # a branch can move, and DVC would not notice
+        raise InputError(f"{settings.name} needs its commit in the params; `bipersona run` adds it")
 
 
 def read_config(name: str, kind: Kind, commit: str | None = None) -> PreTrainedConfig:
@@ -54,8 +60,9 @@ def read_config(name: str, kind: Kind, commit: str | None = None) -> PreTrainedC
             f"{name} has the model_type {model_type}; "
             f"a {kind} needs one of: {', '.join(_MODEL_TYPES[kind])}"
         )
-    if fields.get("use_sliding_window"):
-        raise InputError(f"{name} uses sliding-window attention, which is not supported")
+    for key in ("quantization_config", "use_bidirectional_attention"):
+        if fields.get(key):
+            raise InputError(f"{name} has {key} in its config, which is not supported")
     if fields.get("activation_function") == "gelu_new":
         fields["activation_function"] = "gelu_pytorch_tanh"  # the same function in one kernel
     if model_type == "bert":
@@ -69,12 +76,10 @@ def first_position(config: PreTrainedConfig) -> int:
 
 
 def window(config: PreTrainedConfig) -> int:
+    rope = getattr(config, "rope_parameters", None) or {}
+    if rope.get("rope_type") == "longrope":  # beyond this, one long text would move all of a row
+        return rope["original_max_position_embeddings"]
     return config.max_position_embeddings - first_position(config)
-
-
-def _require_digest(folder: Path, stated: str | None) -> None:
-    if (digest := folder_digest(folder)) != stated:
-        raise InputError(f"the files in {folder} have the digest {digest}; set that as its commit")
 
 
 def _read_codec(name: str, config: PreTrainedConfig, commit: str | None) -> Codec:
@@ -99,6 +104,6 @@ def _read_codec(name: str, config: PreTrainedConfig, commit: str | None) -> Code
             f"the tokenizer of {name} has ids up to {highest}, but its embedding has only "
             f"{config.vocab_size} rows; they are not of one model"
         )
-    if config.model_type in _MAY_HAVE_BOS and codec.frame[:1] == [config.bos_token_id]:
+    if config.model_type in CHAT_TYPES and codec.frame[:1] == [config.bos_token_id]:
         codec.opening = config.bos_token_id
     return codec

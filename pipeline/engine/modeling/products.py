@@ -2,6 +2,7 @@
 
 import os
 import platform
+from collections.abc import Iterable
 from typing import Any
 
 import torch
@@ -57,20 +58,25 @@ def transposed_product(left: Tensor, right: Tensor) -> Tensor:
 class _Linear(torch.autograd.Function):
     @staticmethod
     def forward(ctx: Any, inputs: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
-        ctx.save_for_backward(inputs, weight)
+        ctx.save_for_backward(inputs if ctx.needs_input_grad[1] else None, weight)
         return product(inputs, weight, bias)
 
     @staticmethod
-    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, Tensor, Tensor | None]:
+    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor | None, ...]:
         inputs, weight = ctx.saved_tensors
-        rows, gradient_rows = inputs.flatten(0, -2), gradient.flatten(0, -2).contiguous()
+        gradient_rows = gradient.flatten(0, -2).contiguous()
         # In the weight's own layout, or autograd would copy it.
-        if weight.is_contiguous():
-            weight_gradient = transposed_product(gradient_rows, rows)
+        if inputs is None:
+            weight_gradient = None
+        elif weight.is_contiguous():
+            weight_gradient = transposed_product(gradient_rows, inputs.flatten(0, -2))
         else:
-            weight_gradient = transposed_product(rows.contiguous(), gradient_rows).T
+            weight_gradient = transposed_product(
+                inputs.flatten(0, -2).contiguous(), gradient_rows
+            ).T
         bias_gradient = gradient_rows.sum(0) if ctx.needs_input_grad[2] else None
-        return product(gradient_rows, weight.T).view_as(inputs), weight_gradient, bias_gradient
+        input_gradient = product(gradient_rows, weight.T).unflatten(0, gradient.shape[:-1])
+        return input_gradient, weight_gradient, bias_gradient
 
 
 class Projection(nn.Module):
@@ -101,6 +107,16 @@ def frozen(weight: Tensor) -> Tensor:
     return (
         weight.to(torch.get_autocast_dtype(device)) if torch.is_autocast_enabled(device) else weight
     )
+
+
+def hold_in_precision(parameters: Iterable[nn.Parameter]) -> None:
+    """Keep parameters that do not train in the type that the present autocast computes in."""
+    for parameter in parameters:
+        device = parameter.device.type
+        is_reduced = torch.is_autocast_enabled(device)
+        parameter.data = parameter.data.to(
+            torch.get_autocast_dtype(device) if is_reduced else torch.float32
+        )
 
 
 def freeze_projections(model: nn.Module) -> None:

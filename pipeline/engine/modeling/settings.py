@@ -9,6 +9,10 @@ from ...bounds import Count
 SCRATCH = "scratch"
 SCRATCH_POSITIONS = 512
 SCRATCH_TYPES = {"generator": "llama", "classifier": "bert"}
+CHAT_TYPES = (
+    *("llama", "qwen2", "qwen3", "mistral"),
+    *("gemma", "gemma2", "gemma3_text", "phi", "phi3"),
+)
 Kind = Literal["generator", "classifier"]
 # auto: bfloat16 on a GPU that has it. native: on a CPU that has it too, which suits wide models.
 Precision = Literal["auto", "native", "float32", "bfloat16"]

@@ -1,4 +1,4 @@
-"""The state of an unfinished run, and its best weights so far."""
+"""The state of an unfinished run, and its best weights so far. Neither holds what is frozen."""
 
 import json
 import sys
@@ -27,7 +27,7 @@ class Checkpoints:
         self, folder: Path, model: nn.Module, optimizers: Sequence[torch.optim.Optimizer]
     ) -> None:
         self._folder, self._optimizers = folder, optimizers
-        self._parameters = dict(model.named_parameters())
+        self._parameters = {n: each for n, each in model.named_parameters() if each.requires_grad}
         self._kept_before: set[Path] = set()
 
     def save(self, progress: Progress) -> None:

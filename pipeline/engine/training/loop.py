@@ -47,9 +47,7 @@ def train(model: Any, examples: Sequence[Any], dev_examples: Sequence[Any], run:
     evaluated = _spread(settings.evaluations, len(steps))
     logged = _spread(max(_CURVE_POINTS, len(steps) // _MOST_STEPS_UNLOGGED), len(steps)) | evaluated
 
-    dev_steps = list(chunks(range(len(dev_examples)), settings.batch_size * worker.count))
-    dev = Batches(dev_examples, dev_steps, model.packer, run.compute, worker)
-    dev_batches = [batch for step in range(len(dev)) for batch in dev[step]]
+    dev_batches = _dev_batches(model, dev_examples, run)
     remaining = Batches(examples, steps[progress.step :], model.packer, run.compute, worker)
     counts = {"initial": progress.step, "total": len(steps), "unit": "step"}
     bar = progress_bar(feed(remaining, worker), run.name, worker, **counts)
@@ -79,6 +77,18 @@ def train(model: Any, examples: Sequence[Any], dev_examples: Sequence[Any], run:
     checkpoints.restore_best(progress.best_step)
     model.eval()
     return progress.curve
+
+
+def curve_without_training(model: Any, dev_examples: Sequence[Any], run: Run) -> Curve:
+    """One point: the dev loss of the model as it is."""
+    sums = Stepper(model, run.settings, run.worker).measure(_dev_batches(model, dev_examples, run))
+    return [{"step": 0, "split": "dev", **_means(sums, 1, 0, run)}]
+
+
+def _dev_batches(model: Any, examples: Sequence[Any], run: Run) -> list[Any]:
+    steps = list(chunks(range(len(examples)), run.settings.batch_size * run.worker.count))
+    dev = Batches(examples, steps, model.packer, run.compute, run.worker)
+    return [batch for step in range(len(dev)) for batch in dev[step]]
 
 
 def feed(batches: Batches, worker: Worker) -> DataLoader[list[Any]]:

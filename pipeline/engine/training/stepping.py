@@ -10,6 +10,7 @@ from torch.nn.parallel import DistributedDataParallel
 
 from ..compute import ComputeSettings
 from ..modeling.devices import Worker
+from ..modeling.products import hold_in_precision
 from .optimizers import build_optimizers, step_optimizers
 from .settings import TrainingSettings
 
@@ -71,9 +72,11 @@ class Stepper:
         for module in model.modules():
             if isinstance(module, nn.Dropout):
                 module.p = settings.dropout
+        with worker.autocast(settings.precision):
+            hold_in_precision(each for each in model.parameters() if not each.requires_grad)
         self.optimizers = build_optimizers(model, settings)
         self._losses, self._unsummed = model.losses, nullcontext
-        if worker.count > 1:
+        if worker.count > 1 and any(each.requires_grad for each in model.parameters()):
             shared = DistributedDataParallel(_Objective(model), find_unused_parameters=True)
             self._losses, self._unsummed = shared, shared.no_sync  # type: ignore[assignment]
 

@@ -29,12 +29,15 @@ class Prediction(NamedTuple):
 
     states: Tensor  # [rows, width]
     boosts: Boosts | None = None
+    cap: float | None = None  # Gemma 2 bounds its logits; no model has both this and boosts
 
     def at(self, rows: slice) -> "Prediction":
-        return Prediction(self.states[rows], self.boosts and self.boosts.at(rows))
+        return Prediction(self.states[rows], self.boosts and self.boosts.at(rows), self.cap)
 
     def logits(self, output_weight: Tensor) -> Tensor:
         plain = product(self.states, output_weight).float()
+        if self.cap:
+            return plain.div_(self.cap).tanh_().mul_(self.cap)
         return plain if self.boosts is None else plain.scatter_add_(1, *self.boosts)
 
 
@@ -62,14 +65,14 @@ def fast_loss(
     It takes a slice of the logits at a time and works out the gradient while that is at hand. So
     the full logits never exist, and unlikelihood costs one gather and one scatter.
     """
-    (states, boosts), rows = prediction, len(targets.ids)
+    (states, boosts, cap), rows = prediction, len(targets.ids)
     if spare := spare_rows(states):  # at a weight of zero
         states = F.pad(states, (0, 0, 0, spare))
         boosts = boosts and Boosts(*(F.pad(part, (0, 0, 0, spare)) for part in boosts))
         ids, weights = F.pad(targets.ids, (0, spare)), F.pad(targets.weights, (0, spare))
         targets = targets._replace(ids=ids, weights=weights)
     loss, likelihood, unlikelihood = _FastLoss.apply(
-        states, output_weight, *(boosts or (None, None)), targets, torch.is_grad_enabled()
+        states, output_weight, *(boosts or (None, None)), cap, targets, torch.is_grad_enabled()
     )
     return loss, likelihood[:rows], unlikelihood[:rows]
 
@@ -84,9 +87,10 @@ def token_log_probs(prediction: Prediction, output_weight: Tensor, ids: Tensor) 
     return torch.cat(list(slices))
 
 
-def centred(output_weight: Tensor) -> Tensor:
+def centred(output_weight: Tensor, cap: float | None = None) -> Tensor:
     """The same softmax from logits near zero. GPT-2's lie near -100, where bfloat16 is coarse."""
-    if not torch.is_autocast_enabled(output_weight.device.type):
+    is_reduced = torch.is_autocast_enabled(output_weight.device.type)
+    if cap or not is_reduced or output_weight.dtype != torch.float32:  # a cap would feel the shift
         return output_weight
     dtype = torch.get_autocast_dtype(output_weight.device.type)
     return (output_weight - output_weight.detach().mean(0)).to(dtype)
@@ -107,11 +111,12 @@ class _FastLoss(torch.autograd.Function):
         output_weight: Tensor,
         boost_ids: Tensor | None,
         boost_values: Tensor,
+        cap: float | None,
         targets: Targets,
         with_gradient: bool,
     ) -> tuple[Tensor, Tensor, Tensor]:
         ids, weights, negatives, unlikelihood_weight = targets
-        output_weight = centred(output_weight)  # a shift that no gradient feels
+        output_weight = centred(output_weight, cap)  # a shift that no gradient feels
         likelihood, unlikelihood = torch.zeros_like(weights), torch.zeros_like(weights)
         boosts = None if boost_ids is None else Boosts(boost_ids, boost_values)
         state_gradient = torch.empty_like(states)
@@ -119,7 +124,8 @@ class _FastLoss(torch.autograd.Function):
         weight_gradient: Tensor | None = None
         negative_rows, negative_ids = negatives.unbind(1)
         for rows in _slices(states, len(output_weight)):
-            log_probs = Prediction(states, boosts).at(rows).logits(output_weight).log_softmax(1)
+            logits = Prediction(states, boosts, cap).at(rows).logits(output_weight)
+            log_probs = logits.log_softmax(1)
             gold = ids[rows, None]
             likelihood[rows] = -log_probs.gather(1, gold)[:, 0]
 
@@ -143,10 +149,13 @@ class _FastLoss(torch.autograd.Function):
             gradient.view(-1).index_add_(0, local_rows * gradient.shape[1] + negative_ids, pushes)
             if boosts:
                 boost_gradients.append(gradient.gather(1, boosts.ids[rows]))
+            if cap:
+                gradient *= 1 - (logits / cap).square()
             gradient = gradient.to(output_weight.dtype)
             state_gradient[rows] = product(gradient, output_weight.T)
-            part = transposed_product(gradient, states[rows]).float()
-            weight_gradient = part if weight_gradient is None else weight_gradient.add_(part)
+            if ctx.needs_input_grad[1]:
+                part = transposed_product(gradient, states[rows]).float()
+                weight_gradient = part if weight_gradient is None else weight_gradient.add_(part)
 
         ctx.gradients = state_gradient, weight_gradient, boost_gradients
         ctx.mark_non_differentiable(likelihood, unlikelihood)
@@ -158,4 +167,5 @@ class _FastLoss(torch.autograd.Function):
         state_gradient, weight_gradient, boost_gradients = ctx.gradients
         del ctx.gradients  # as their only owner, autograd can keep them without a copy
         boosts = torch.cat(boost_gradients) * scale if boost_gradients else None
-        return state_gradient.mul_(scale), weight_gradient.mul_(scale), None, boosts, None, None
+        weight = None if weight_gradient is None else weight_gradient.mul_(scale)
+        return state_gradient.mul_(scale), weight, None, boosts, None, None, None
