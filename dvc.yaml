@@ -127,11 +127,12 @@ stages:
   # The classifiers
 
   pairs:
-    desc: Read the judge's pairs
+    desc: Read the judge's pairs, and make those that come from the train split
     cmd: python -m stages pairs
     params: [{code.yaml: [pairs]}]
     deps:
       - data/${preset}/raw/judge
+      - data/${preset}/filtered
     outs:
       - data/${preset}/pairs
 
@@ -165,11 +166,13 @@ stages:
       - metrics/${preset}/curves/relevance.csv: *curve
 
   judge:
-    desc: Train the judge of consistency with a profile
+    desc: Train the judge of consistency with a profile and with earlier turns
     cmd: python -m stages judge
     params: [classifiers.judge, seed, {code.yaml: [judge]}]
     deps:
       - data/${preset}/pairs/train.parquet
+      - data/${preset}/pairs/turns.parquet
+      - data/${preset}/pairs/corpus.parquet
     outs:
       - models/${preset}/judge
       - data/${preset}/provenance/judge.json
@@ -187,6 +190,7 @@ stages:
       - models/${preset}/judge
       - data/${preset}/labelled/test.parquet
       - data/${preset}/pairs/test.parquet
+      - data/${preset}/pairs/turns_test.parquet
     outs:
       - data/${preset}/classifier_tests.json
 

@@ -12,6 +12,7 @@ PRESENCES: tuple[Presence, ...] = get_args(Presence)
 
 Verdict = Literal["entailed", "neutral", "contradicted"]
 VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
+PairLabel = Literal[Verdict, "consistent"]  # the last: entailed or neutral, and unknown which
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,8 +109,24 @@ class JudgedPair:
     """What the consistency judge learns from."""
 
     reply: str
-    fact: str  # one entry of `Profile.facts`
-    verdict: Verdict
+    fact: str  # one entry of `Profile.facts`, or an earlier turn of the same speaker
+    verdict: PairLabel
+
+
+@dataclass(frozen=True, slots=True)
+class CorpusPair(JudgedPair):
+    """A pair that is made from the train split."""
+
+    exchange: str
+
+
+@dataclass(frozen=True, slots=True)
+class JudgedChat:
+    """A reply, and whether people found that it contradicts its speaker's earlier turns."""
+
+    reply: str
+    earlier: tuple[str, ...]
+    is_contradiction: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -145,6 +162,15 @@ class Likelihood:
 
 
 @dataclass(frozen=True, slots=True)
+class Evidence:
+    """What the judge holds a reply against."""
+
+    kind: Literal["fact", "turn"]
+    index: int  # into the robot's `Profile.facts`, or into the dialogue's turns
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
 class Reply:
     """A system's answer to one exchange, and what the classifiers make of it."""
 
@@ -154,6 +180,8 @@ class Reply:
     gold_length: int | None = None
     mention: float | None = None  # P(user) + P(robot); None until measured
     entailment: float | None = None  # the strongest of any fact of the robot's profile
-    contradiction: float | None = None
+    contradiction: float | None = None  # of any such fact, or earlier turn of the robot
     user_entailment: float | None = None  # of the user's facts; None if it entails the robot's
     is_cut: bool = False  # as `Candidate.is_cut`
+    entails: Evidence | None = None  # the fact that has that `entailment`
+    contradicts: Evidence | None = None  # the fact or turn that has that `contradiction`

@@ -10,7 +10,7 @@ from .json_files import read_json, write_json
 from .ranking.ranker import Ranker
 from .ranking.rule import Rule
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # 1 differs in its rule alone, which `Rule.read` migrates
 _SETTINGS, _RELEVANCE = "responder.json", "relevance"
 
 
@@ -37,8 +37,9 @@ def read_responder(folder: Path, device: str) -> tuple[DecodingSettings, Ranker]
             f"models/PRESET/responders, and for each variant in models/PRESET/variants/SYSTEM-SEED"
         )
     stored = read_json(folder / _SETTINGS)
-    require_format(f"{folder}: a responder", stored["format"], FORMAT_VERSION)
+    if stored["format"] != 1:
+        require_format(f"{folder}: a responder", stored["format"], FORMAT_VERSION)
     rule, relevance = Rule.read(stored["rule"]), folder.resolve() / _RELEVANCE
-    language = stored["language"] if rule.weights else None
+    language = stored["language"] if stored["rule"].get("weights") else None
     ranker = Ranker(rule, relevance if stored["cmim"] else None, language, device)
     return DecodingSettings(**stored["decoding"]), ranker

@@ -29,6 +29,7 @@ def _list_of(**fields: pa.DataType) -> pa.DataType:
 
 
 _TEXT, _TEXTS = pa.string(), pa.list_(pa.string())
+_EVIDENCE = pa.struct({"kind": _TEXT, "index": pa.int32(), "text": _TEXT})
 
 DIALOGUES = versioned_schema(
     id=_TEXT,
@@ -76,9 +77,13 @@ REPLIES = versioned_schema(
     contradiction=pa.float64(),
     user_entailment=pa.float64(),
     is_cut=pa.bool_(),
+    entails=_EVIDENCE,
+    contradicts=_EVIDENCE,
 )
 
 PAIRS = versioned_schema(reply=_TEXT, fact=_TEXT, verdict=_TEXT)
+CORPUS_PAIRS = PAIRS.append(pa.field("exchange", _TEXT))
+JUDGED_CHATS = versioned_schema(reply=_TEXT, earlier=_TEXTS, is_contradiction=pa.bool_())
 
 
 def write_records(path: Path, schema: pa.Schema, records: Iterable[Any]) -> None:

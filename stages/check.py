@@ -1,6 +1,6 @@
 """Refuse a bad setting or backbone before anything long runs, and plan the run."""
 
-from pipeline.classifiers.settings import ClassifierSettings
+from pipeline.classifiers.settings import CLASSIFIER_SETTINGS
 from pipeline.engine.decoding.settings import DecodingSettings
 from pipeline.engine.modeling.settings import (
     SCRATCH,
@@ -17,14 +17,14 @@ from pipeline.project.params import write_derived
 from pipeline.project.plan import plan_run
 from pipeline.project.schema import check_params
 from pipeline.project.stage import Stage
-from pipeline.project.systems import CLASSIFIERS, RunSettings
+from pipeline.project.systems import RunSettings
 
 
 def run(stage: Stage) -> None:
     check_params(stage.params)
     drop_other_generators(stage.params)
-    for name in CLASSIFIERS:
-        if classifier := stage.setting(f"classifiers.{name}", ClassifierSettings | None):
+    for name, kind in CLASSIFIER_SETTINGS.items():
+        if classifier := stage.setting(f"classifiers.{name}", kind | None):
             classifier.lengths.require_window(_open(classifier.backbone, "classifier")[1])
     generator = stage.setting("generator", GeneratorSettings)
     model_type, window = _open(generator.backbone, "generator")

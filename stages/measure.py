@@ -13,7 +13,7 @@ def run(stage: Stage) -> None:
         stage.inputs.classifier("persona"), stage.inputs.classifier("judge"), worker
     )
     exchanges = {e.id: e for e in union(read_sets(stage.inputs.sets(), TEST_SETS))}
-    for path in stage.inputs.replies(stage.key).glob("*.parquet"):
+    for path in sorted(stage.inputs.replies(stage.key).glob("*.parquet")):
         replies = list(read_replies(path))
         asked = [exchanges[reply.exchange] for reply in replies]
         for line in measurer.describe_cuts(asked, replies):

@@ -1,6 +1,6 @@
 """Score every reply, and sum the scores up for each system."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from functools import cache
 from typing import Any
 
@@ -9,9 +9,11 @@ import pandas as pd
 from pipeline.corpus.splits import SPLITS
 from pipeline.evaluation.calibration import Calibration, headlines, judge_threshold, with_threshold
 from pipeline.evaluation.digests import set_digest
+from pipeline.evaluation.names import describe_withheld
 from pipeline.evaluation.scores import score_likelihoods, score_replies, write_scores
 from pipeline.evaluation.settings import MetricSettings
 from pipeline.evaluation.summary import summarise
+from pipeline.evaluation.withholding import withheld_metrics
 from pipeline.files import sha256_of
 from pipeline.json_files import read_json, write_json, write_rounded_json
 from pipeline.presence.decision import label
@@ -33,8 +35,11 @@ def run(stage: Stage) -> None:
     generators: Generators = {}
     for row in rows_of_run(stage.setting):
         generators.setdefault(row.name, {})[row.seed] = row.generator
-    summary, systems = _score(stage, generators, threshold, settings.resamples)
     classifiers = with_threshold(read_json(inputs.classifier_tests()), threshold)
+    withheld = withheld_metrics(classifiers)
+    summary, systems = _score(stage, generators, threshold, withheld, settings.resamples)
+    for line in describe_withheld(withheld):
+        print(line)
     details = read_json(inputs.sources()) | {
         "systems": systems,
         "generators": generators,
@@ -45,6 +50,7 @@ def run(stage: Stage) -> None:
             for name, own in generators.items()
         },
         "classifiers": classifiers,
+        "withheld": withheld,
         "labeller": {
             "train": sha256_of(inputs.labelled("train")),
             "settings": stage.setting("label", dict),
@@ -58,8 +64,8 @@ def run(stage: Stage) -> None:
     write_rounded_json(results("classifiers.json"), headlines(classifiers))
     write_rounded_json(results("details.json"), details)
     write_json(results("provenance.json"), made_by(stage) | present_commit() | {"models": models})
-    calibration = Calibration(stage.setting("language", Language), threshold, judge)
-    calibration.write(stage.outputs.calibration())
+    language = stage.setting("language", Language)
+    Calibration(language, threshold, judge, withheld=withheld).write(stage.outputs.calibration())
 
 
 def _threshold(stage: Stage) -> float | None:
@@ -70,7 +76,11 @@ def _threshold(stage: Stage) -> float | None:
 
 
 def _score(
-    stage: Stage, generators: Generators, threshold: float | None, resamples: int
+    stage: Stage,
+    generators: Generators,
+    threshold: float | None,
+    withheld: Collection[str],
+    resamples: int,
 ) -> tuple[dict[str, Any], dict[str, Any]]:
     """Write each system's scores; return its values and its details."""
     language, seed = stage.setting("language", Language), stage.setting("seed", int)
@@ -88,7 +98,7 @@ def _score(
         (sets, digests), tables = tests(system and system.replies), []
         for training_seed, key in keys.items():
             replies = read_replies(inputs.measured(key, f"{name}.parquet"))
-            own = [score_replies(replies, sets, threshold, language, label_of)]
+            own = [score_replies(replies, sets, threshold, language, label_of, withheld)]
             if system and not system.generator:  # a variant has no model of its own
                 whole = read_records(inputs.scored(key, WHOLE_LIKELIHOODS), Likelihood)
                 own.append(score_likelihoods(whole, WHOLE))

@@ -61,10 +61,11 @@ def _curves(
         system: [paths.generator_curve(generator_name(system, seed)) for seed in chosen.seeds]
         for system in chosen.systems
     } | {f"{name} classifier": [paths.curve(name)] for name in classifiers}
-    return {
+    curves = {
         model: [list(csv.DictReader(path.read_text().splitlines())) for path in own]
         for model, own in files.items()
     }
+    return {model: own for model, own in curves.items() if all(own)}  # a stock judge has none
 
 
 def _answers(

@@ -35,6 +35,9 @@ def run(stage: Stage) -> None:
         write_records(stage.outputs.replies(stage.key, f"{system}.parquet"), REPLIES, replies)
         is_cmim = choice.reranks and not (choice.weights or choice.search.force)
         rule = asdict(ranker.rule) | {"sweep": tuner.sweep(ranker.rule) if is_cmim else []}
+        if caveat := tuner.caveat(choice.reranks, choice.weights):
+            print(f"{system}: {caveat}")
+            rule["caveat"] = caveat
         write_rounded_json(stage.outputs.replies(stage.key, f"{system}.json"), rule)
 
 

@@ -6,6 +6,8 @@ from typing import Any
 
 from .results import Results, flatten
 
+_NOT_SETTINGS = ("sweep", "caveat")  # of a stored rule
+
 
 @dataclass(frozen=True)
 class Changed:
@@ -56,7 +58,10 @@ def edited_since_run(run: Results) -> list[str]:
 def _params(run: Results, system: str | None) -> dict[str, Any]:
     params = dict(flatten(run.params)) | run.recorded_params()
     rules = {
-        name: {seed: {k: v for k, v in r.items() if k != "sweep"} for seed, r in by_seed.items()}
+        name: {
+            seed: {k: v for k, v in r.items() if k not in _NOT_SETTINGS}
+            for seed, r in by_seed.items()
+        }
         for name, by_seed in run.details["selection"].items()
     }
     if system is None:

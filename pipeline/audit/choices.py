@@ -5,6 +5,8 @@ from typing import Any
 
 import msgspec
 
+from ..evaluation.calibration import Calibration
+from ..evaluation.verdicts import verdict_on
 from ..json_files import read_json
 from ..ranking.rule import LIKELIEST, Rule
 from ..records import PRESENCES, Candidate, Generation, Reply
@@ -24,6 +26,7 @@ class Choice:
     why: str
     stale: bool  # the stored reply is not this winner
     measured: dict[str, float]
+    judged: dict[str, Any] | None  # the verdict, its probability, and the fact or turn behind it
 
 
 def explain_choice(reply_id: str, decoded: Decoded, files: RunFiles) -> Choice | None:
@@ -35,6 +38,7 @@ def explain_choice(reply_id: str, decoded: Decoded, files: RunFiles) -> Choice |
     rule = Rule.read(stored)
     ranked = sorted(generation.candidates, key=rule.score, reverse=True)  # ties keep their order
     chosen = find_row(decoded.replies, "exchange", reply_id)  # none for the tuning set
+    measured = _measured(reply_id, ranked[0], decoded, files)
     return Choice(
         decoded.system,
         decoded.generator,
@@ -43,7 +47,8 @@ def explain_choice(reply_id: str, decoded: Decoded, files: RunFiles) -> Choice |
         [asdict(candidate) | {"score": rule.score(candidate)} for candidate in ranked],
         _why(rule, ranked),
         chosen is not None and chosen["text"] != ranked[0].text,
-        _measured(reply_id, ranked[0], decoded, files),
+        {name: own for name in _MEASURES if (own := getattr(measured, name, None)) is not None},
+        _judged(measured, files) if measured else None,
     )
 
 
@@ -66,10 +71,20 @@ def _why(rule: Rule, ranked: list[Candidate]) -> str:
     return f"{lead}, and it is also the likeliest."
 
 
-def _measured(
-    reply_id: str, winner: Candidate, decoded: Decoded, files: RunFiles
-) -> dict[str, float]:
+def _measured(reply_id: str, winner: Candidate, decoded: Decoded, files: RunFiles) -> Reply | None:
     row = find_row(decoded.measured, "exchange", reply_id) if files.has(decoded.measured) else None
-    if row is None or (reply := msgspec.convert(row, Reply)).text != winner.text:
-        return {}
-    return {name: value for name in _MEASURES if (value := getattr(reply, name)) is not None}
+    return msgspec.convert(row, Reply) if row and row["text"] == winner.text else None
+
+
+def _judged(reply: Reply, files: RunFiles) -> dict[str, Any] | None:
+    if reply.contradiction is None or not files.has(files.calibration):
+        return None
+    calibration = Calibration.read(files.calibration)
+    if calibration.threshold is None or "contradicted" in calibration.withheld:
+        return None
+    verdict, probability, evidence = verdict_on(reply, calibration.threshold)
+    return {
+        "verdict": verdict,
+        "probability": probability,
+        "evidence": evidence and asdict(evidence),
+    }

@@ -9,7 +9,7 @@ from ..evaluation.differences import FALSE_ALARM_RATE, holm, paired_differences
 from ..evaluation.metrics import PER_REPLY
 from ..evaluation.names import LOWER_IS_BETTER, METRICS, WITHOUT_DIRECTION
 from . import causes
-from .results import Results, Side, refuse_metric, refuse_set
+from .results import Results, Side, refuse_metric, refuse_set, why_missing
 
 FORMAT_VERSION = 1
 _SEED = 0
@@ -128,7 +128,7 @@ def _compare_sides(
     changes = []
     refused: dict[str, list[str]] = {}
     for name in names:
-        reason = refuse_metric(name, old, new) if name in found else "measured on one side only"
+        reason = refuse_metric(name, old, new) if name in found else why_missing(name, old, new)
         if reason:
             refused.setdefault(reason, []).append(name)
         else:

@@ -31,6 +31,7 @@ class RunFiles:
     negatives_of: dict[str, str]  # each generator's source
     decoded: list[Decoded]
     sampled: dict[str, Path]  # of each classifier that learns from a sample of the corpus
+    calibration: Path
     missing: list[str] = field(default_factory=list)
     _hashes: dict[Path, str] = field(default_factory=dict)
 

@@ -33,6 +33,9 @@ def learners(dialogue: str, turn: int | None, files: RunFiles) -> Iterator[Learn
         if changed := [p.as_posix() for p in inputs.values() if files.sha256(p) != hashes[p]]:
             yield Learner(name, "stale", changed=changed)
             continue
+        if "dev" not in inputs:  # the judge, which carves its dev from its pairs
+            yield from _by_sample(name, dialogue, turn, files)
+            continue
         for path in inputs.values() - holds.keys():
             holds[path] = find_row(path, "id", dialogue) is not None
         split = next((split for split in _SPLITS if holds[inputs[split]]), None)
@@ -44,3 +47,11 @@ def learners(dialogue: str, turn: int | None, files: RunFiles) -> Iterator[Learn
         elif files.has(files.sampled[name]):
             turns = turns_among(read_sampled(files.sampled[name])[split], dialogue, turn)
             yield Learner(name, use if turns else "not_sampled", turns)
+
+
+def _by_sample(name: str, dialogue: str, turn: int | None, files: RunFiles) -> Iterator[Learner]:
+    if files.has(files.sampled[name]):
+        sampled = read_sampled(files.sampled[name])
+        trained, validated = (turns_among(sampled[split], dialogue, turn) for split in _SPLITS)
+        use: Use = "trained" if trained else "validated" if validated else "not_sampled"
+        yield Learner(name, use, trained or validated)

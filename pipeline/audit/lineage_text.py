@@ -112,6 +112,12 @@ def _choice(choice: Choice) -> Iterator[str]:
         yield "Stale: the stored reply is another; `dvc repro` chooses again."
     if choice.measured:
         yield f"Measured: {_numbers(choice.measured)}"
+    if choice.judged:
+        line = f"Verdict: {choice.judged['verdict']}"
+        if own := choice.judged["evidence"]:
+            line += f" ({choice.judged['probability']:.3f}), by {own['kind']} {own['index']}"
+            line += f" {_quoted(own['text'])}"
+        yield line
     yield "       score  log_prob  length  relevance"
     for rank, own in enumerate(choice.candidates, 1):
         relevance = "-" if own["relevance"] is None else f"{own['relevance']:.3f}"

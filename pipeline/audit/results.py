@@ -7,17 +7,9 @@ from typing import Any
 import pandas as pd
 
 from ..evaluation.metrics import on_set
-from ..evaluation.names import WITHOUT_DIRECTION
+from ..evaluation.names import INSTRUMENTS, WITHOUT_DIRECTION
 from ..records import Language
 
-# The classifier that each metric is read with.
-_INSTRUMENTS = {
-    "bpacc": "persona",
-    "entailed": "judge",
-    "contradicted": "judge",
-    "contradiction_ratio": "judge",
-    "role_confusion": "judge",
-}
 _INSTRUMENT_NAMES = {"persona": "persona classifiers", "judge": "judges"}
 
 
@@ -87,6 +79,13 @@ def refuse_set(before: Side, after: Side) -> str | None:
     return f"different test sets: {len(old)} and {len(new)} replies, {len(old & new)} in common"
 
 
+def why_missing(metric: str, *sides: Side) -> str:
+    for run in (side.results for side in sides):
+        if reason := run.details.get("withheld", {}).get(metric):
+            return f"withheld in {run.name}, since {reason}"
+    return "measured on one side only"
+
+
 def refuse_metric(metric: str, before: Side, after: Side) -> str | None:
     """Why this metric, which both sides have, cannot be compared, if it cannot."""
     if metric == "ppl":
@@ -95,7 +94,7 @@ def refuse_metric(metric: str, before: Side, after: Side) -> str | None:
     if metric in ("swap_gap", *WITHOUT_DIRECTION):
         is_same = old.details["labeller"] == new.details["labeller"]
         return None if is_same else "different labellers: other training data or label settings"
-    if (instrument := _INSTRUMENTS.get(metric)) is None:
+    if (instrument := INSTRUMENTS.get(metric)) is None:
         return None
     for part in ("weights", "tokenizer"):
         if old.models[instrument][part] != new.models[instrument][part]:

@@ -1,6 +1,7 @@
 """Questions for a classifier, as token ids and as packed batches."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -70,11 +71,29 @@ def encode_questions(
 
 
 def encode_pairs(
-    pairs: Sequence[tuple[str, str]], codec: Codec, lengths: ClassifierLengths
+    pairs: Sequence[tuple[str, str]],
+    codec: Codec,
+    lengths: ClassifierLengths,
+    as_stock: bool = False,
 ) -> list[Example]:
-    """A reply and a fact as one candidate, since an NLI model reads each in the other's light."""
+    """A reply and a fact as one candidate, since an NLI model reads each in the other's light.
+
+    The reply is the premise. `as_stock` leaves out the codec's leading space, which a pretrained
+    head never saw.
+    """
+    if as_stock:
+        tokenizer = codec.tokenizer
+        sides = [
+            tokenizer.encode_batch(own, add_special_tokens=False)
+            for own in zip(*pairs, strict=True)
+        ]
+        for encoding in chain(*sides):
+            encoding.truncate(lengths.reply)
+        encodings = list(map(tokenizer.post_process, *sides))
+    else:
+        encodings = codec.encode_pairs(pairs, lengths.reply)
     examples = []
-    for encoding in codec.encode_pairs(pairs, lengths.reply):
+    for encoding in encodings:
         roles = [CANDIDATE if is_fact else ROBOT_TURN for is_fact in encoding.type_ids]
         examples.append(Example([], [], [encoding.ids], [roles], []))
     return examples

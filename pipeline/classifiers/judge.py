@@ -1,82 +1,99 @@
-"""The consistency judge: does a reply entail or contradict one fact of a profile?"""
+"""The consistency judge: does a reply entail or contradict one fact, or one earlier turn?"""
 
 from collections.abc import Sequence
-from functools import partial
-from typing import Any
+from dataclasses import asdict, dataclass
+from pathlib import Path
 
+import torch
 from torch import Tensor
 
+from ..engine.modeling.backbone import Backbone
 from ..engine.modeling.devices import Worker
-from ..errors import InputError
-from ..records import VERDICTS, JudgedPair, Profile
-from ..sampling import lottery_number, sample
-from .fitting import Task, share_right
-from .inputs import Example, encode_pairs
+from ..engine.modeling.folder import load_with_backbone, save_with_backbone
+from ..engine.modeling.settings import Precision
+from ..records import VERDICTS, PairLabel
+from .inputs import Batch, Example, encode_pairs
 from .model import Classifier
-from .settings import ClassifierSettings
+from .nli_head import new_nli_head, nli_rows, read_nli_head
+from .plain_text import plain_text
+from .settings import ClassifierLengths, ClassifierSettings
 
-_ENTAILED, _CONTRADICTED = VERDICTS.index("entailed"), VERDICTS.index("contradicted")
-_DEV_SHARE = 0.05
-
-
-def sample_pairs(pairs: Sequence[JudgedPair], count: int, seed: int) -> list[JudgedPair]:
-    return sample(pairs, count, seed, lambda pair: f"{pair.reply}\n{pair.fact}")
-
-
-def judge_task(pairs: Sequence[JudgedPair], settings: ClassifierSettings, seed: int) -> Task:
-    pairs = sample_pairs(pairs, settings.max_examples, seed)
-    # By reply, since one reply is paired with several facts.
-    train = [pair for pair in pairs if lottery_number(pair.reply, seed) >= _DEV_SHARE]
-    dev = [pair for pair in pairs if lottery_number(pair.reply, seed) < _DEV_SHARE]
-    if not dev:
-        raise InputError(f"{len(pairs)} pairs are too few to give the judge a dev set")
-    return Task(
-        start=partial(Classifier, classes=len(VERDICTS)),
-        example=Example,
-        train=train,
-        dev=dev,
-        encode=_encode,
-        accuracy=lambda judge, part, worker: judge_figures(judge, part, worker)["accuracy"],
-        family=lambda pair: pair.reply,
-        texts=lambda: (text for pair in train for text in (pair.reply, pair.fact)),
-    )
+# The verdicts that each label of a pair allows, in the order of `VERDICTS`.
+ALLOWED: dict[PairLabel, tuple[bool, bool, bool]] = {
+    "entailed": (True, False, False),
+    "neutral": (False, True, False),
+    "contradicted": (False, False, True),
+    "consistent": (True, True, False),
+}
 
 
-def judge_figures(judge: Classifier, pairs: Sequence[JudgedPair], worker: Worker) -> dict[str, Any]:
-    examples = _encode(judge, pairs)
-    log_probs, labels = judge.log_probs(examples, worker), [e.labels[0] for e in examples]
-    contradictions = log_probs[[label == _CONTRADICTED for label in labels]]
-    return {
-        "accuracy": share_right(log_probs, labels),
-        "n": len(labels),
-        # The threshold is set later, on human replies; these say what it then catches.
-        "contradictions": [_strongest(row[None]) for row in contradictions],
-    }
+@dataclass(frozen=True)
+class Manner:
+    """How a judge reads. The defaults are those of a folder that does not say."""
+
+    has_nli_head: bool = False
+    reads_plain_text: bool = False
+    precision: Precision = "float32"
 
 
-def _encode(judge: Classifier, pairs: Sequence[JudgedPair]) -> list[Example]:
-    texts = [(pair.reply, pair.fact) for pair in pairs]
-    examples = encode_pairs(texts, judge.backbone.codec, judge.lengths)
-    labels = ([VERDICTS.index(pair.verdict)] for pair in pairs)
-    return [e._replace(labels=label) for e, label in zip(examples, labels, strict=True)]
+class Judge(Classifier):
+    def __init__(self, backbone: Backbone, lengths: ClassifierLengths, manner: Manner) -> None:
+        super().__init__(backbone, lengths, len(VERDICTS))
+        self.manner = manner
+        if manner.has_nli_head:
+            self.added["head"] = new_nli_head(backbone.width)
 
+    @classmethod
+    def start(
+        cls,
+        backbone: Backbone,
+        lengths: ClassifierLengths,
+        settings: ClassifierSettings,
+        will_train: bool = True,
+    ) -> "Judge":
+        """With the backbone's NLI head, if it has one."""
+        has_head, precision = bool(nli_rows(settings.backbone)), settings.training.precision
+        # Only when asked for, since a verdict then depends a little on the device.
+        reads_in: Precision = "float32" if precision == "auto" else precision
+        judge = cls(backbone, lengths, Manner(has_head, has_head and will_train, reads_in))
+        if has_head:
+            judge.added["head"] = read_nli_head(settings.backbone)
+            # Half of a small model's weights, of which a step would move but a few rows.
+            backbone.model.get_input_embeddings().requires_grad_(False)
+        return judge
 
-def judge_replies(
-    judge: Classifier, replies: Sequence[str], profiles: Sequence[Profile], worker: Worker
-) -> list[tuple[float, float]]:
-    """For each reply, its strongest entailment and contradiction of any fact of its profile."""
-    rows: dict[tuple[str, str], int] = {}  # each distinct pair is judged once
-    asked = [
-        [rows.setdefault((reply, fact), len(rows)) for fact in profile.facts()]
-        for reply, profile in zip(replies, profiles, strict=True)
-    ]
-    if not rows:
-        return [(0.0, 0.0)] * len(asked)
-    examples = encode_pairs(list(rows), judge.backbone.codec, judge.lengths)
-    log_probs = judge.log_probs(examples, worker)
-    return [_strongest(log_probs[own]) if own else (0.0, 0.0) for own in asked]
+    def logits(self, states: Tensor, candidates: Tensor) -> Tensor:
+        if not self.manner.has_nli_head:
+            return super().logits(states, candidates)
+        with torch.autocast(states.device.type, enabled=False):  # a threshold can lie close to 1
+            return self.added["head"](states[candidates[:, 0]].float())
 
+    def losses(self, batch: Batch, totals: Sequence[int]) -> tuple[Tensor, dict[str, Tensor]]:
+        """Cross-entropy, on the summed probability of the verdicts that the label allows."""
+        allowed = torch.tensor([*ALLOWED.values()], device=batch.labels.device)[batch.labels]
+        log_probs = self(batch).log_softmax(1).masked_fill(~allowed, -torch.inf)
+        loss = -log_probs.logsumexp(1).sum() / totals[0]
+        return loss, {"loss": loss}
 
-def _strongest(log_probs: Tensor) -> tuple[float, float]:
-    highest = log_probs.amax(0).exp().tolist()
-    return highest[_ENTAILED], highest[_CONTRADICTED]
+    def encode_pairs(self, pairs: Sequence[tuple[str, str]]) -> list[Example]:
+        if self.manner.reads_plain_text:
+            pairs = [(plain_text(reply), plain_text(fact)) for reply, fact in pairs]
+        return encode_pairs(pairs, self.backbone.codec, self.lengths, self.manner.has_nli_head)
+
+    def probabilities(self, pairs: Sequence[tuple[str, str]], worker: Worker) -> Tensor:
+        """[pairs of a reply and a fact, verdicts]."""
+        with worker.autocast(self.manner.precision):
+            return self.log_probs(self.encode_pairs(pairs), worker).exp()
+
+    def save(self, folder: Path) -> None:
+        description = {"classes": self.classes, "lengths": asdict(self.lengths)}
+        description["manner"] = asdict(self.manner)
+        save_with_backbone(folder, "classifier", self.backbone, self.added, description)
+
+    @classmethod
+    def load(cls, folder: Path) -> "Judge":
+        backbone, added, description = load_with_backbone(folder, "classifier")
+        manner = Manner(**description.get("manner", {}))
+        judge = cls(backbone, ClassifierLengths(**description["lengths"]), manner)
+        judge.added.load_state_dict(added)
+        return judge.eval()

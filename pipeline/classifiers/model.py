@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
+from typing import Self
 
 import torch
 import torch.nn.functional as F
@@ -58,7 +59,10 @@ class Classifier(nn.Module):
             self_attention(batch.route),
             types=((marks == CANDIDATE) & has_types).long(),
         )
-        return self.added["head"](span_means(states, batch.candidates)).float()
+        return self.logits(states, batch.candidates)
+
+    def logits(self, states: Tensor, candidates: Tensor) -> Tensor:
+        return self.added["head"](span_means(states, candidates)).float()
 
     def losses(self, batch: Batch, totals: Sequence[int]) -> tuple[Tensor, dict[str, Tensor]]:
         loss = F.cross_entropy(self(batch), batch.labels, reduction="sum") / totals[0]
@@ -78,7 +82,7 @@ class Classifier(nn.Module):
         save_with_backbone(folder, "classifier", self.backbone, self.added, description)
 
     @classmethod
-    def load(cls, folder: Path) -> "Classifier":
+    def load(cls, folder: Path) -> Self:
         backbone, added, description = load_with_backbone(folder, "classifier")
         lengths = ClassifierLengths(**description["lengths"])
         classifier = cls(backbone, lengths, description["classes"])

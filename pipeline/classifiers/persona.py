@@ -1,6 +1,6 @@
 """The persona classifier: whose profile does a reply mention? (paper 1, section IV-B)"""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any
@@ -41,7 +41,9 @@ def persona_figures(
     classifier: Classifier, test: Dialogues, limit: int, seed: int, worker: Worker
 ) -> dict[str, Any]:
     drawn = _draw(test, "test", limit, seed)
-    return {"accuracy": _accuracy(classifier, _questions(drawn), worker), "n": len(drawn)}
+    commonest = max(Counter(exchange.reply.presence for exchange in drawn).values())
+    accuracy = _accuracy(classifier, _questions(drawn), worker)
+    return {"accuracy": accuracy, "chance": commonest / len(drawn), "n": len(drawn)}
 
 
 def _accuracy(classifier: Classifier, questions: Sequence[Question], worker: Worker) -> float:

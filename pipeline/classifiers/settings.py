@@ -1,6 +1,7 @@
 """How a classifier is built and what it learns from."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from ..bounds import Count
 from ..engine.modeling.settings import BackboneSettings
@@ -44,6 +45,18 @@ class ClassifierSettings:
     def max_dev_examples(self) -> int:
         """Dev is scored several times in a run, so it is kept small."""
         return max(50, self.max_examples // 20)
+
+
+@dataclass(frozen=True)
+class RelevanceSettings(ClassifierSettings):
+    model: Literal["matcher", "joint"] = "matcher"  # joint is paper 1's eq. 29
+
+
+CLASSIFIER_SETTINGS = {
+    "persona": ClassifierSettings,
+    "relevance": RelevanceSettings,
+    "judge": ClassifierSettings,
+}
 
 
 @dataclass(frozen=True)

@@ -73,6 +73,7 @@ def show(
 
     from ..corpus.sources import is_synthetic
     from ..errors import InputError
+    from ..evaluation.names import describe_withheld
     from ..json_files import read_json
     from ..project.layout import Layout
     from ..project.params import PARAMS, look_up, read_yaml
@@ -87,6 +88,8 @@ def show(
     title = folder.name + kind
     tables = results_tables(read_json(folder / "summary.json"), title)
     Console(markup=False, width=max(130, Console().width)).print(*tables)
+    for line in describe_withheld(read_json(folder / "details.json").get("withheld", {})):
+        print(line)
     page = folder / "report.html"  # DVC keeps it, so a fresh clone has only its twin
     print(f"Report: {page if page.exists() else page.with_suffix('.md')}")
 

@@ -28,8 +28,9 @@ def score(
 ) -> None:
     """Score a file of replies against a corpus, with no pipeline run."""
     import json
+    import sys
 
-    from ..evaluation.names import format_metric
+    from ..evaluation.names import describe_withheld, format_metric
     from ..evaluation.outside import main_language, read_gold, read_reply_lines
     from ..evaluation.scores import score_replies
     from ..evaluation.summary import summarise
@@ -37,9 +38,13 @@ def score(
     exchanges = read_gold(corpus)
     answers, threshold = read_reply_lines(replies, exchanges, corpus), None
     language = language or main_language(exchanges)
+    withheld: dict[str, str] = {}
     if models:
-        answers, threshold = _measure(models, exchanges, answers, language)
-    scores = score_replies(answers, {"all": exchanges}, threshold, language).assign(seed=0)
+        answers, threshold, withheld = _measure(models, exchanges, answers, language)
+    for line in describe_withheld(withheld):
+        print(line, file=sys.stderr)
+    scores = score_replies(answers, {"all": exchanges}, threshold, language, withheld=withheld)
+    scores = scores.assign(seed=0)
     values, details = (own["all"] for own in summarise(scores, language, _RESAMPLES, _SEED))
     if as_json:
         print(json.dumps(values, indent=2))
@@ -53,8 +58,8 @@ def score(
 
 def _measure(
     models: Path, exchanges: Sequence[Exchange], replies: Sequence[Reply], language: Language
-) -> tuple[list[Reply], float | None]:
-    """The replies as the classifiers read them, and the judge's threshold."""
+) -> tuple[list[Reply], float | None, dict[str, str]]:
+    """The replies as the classifiers read them, the judge's threshold, and what is withheld."""
     from ..evaluation.calibration import Calibration
     from ..json_files import read_json
 
@@ -75,4 +80,4 @@ def _measure(
     from ..engine.modeling.devices import Worker
 
     measured = Measurer(persona, judge, Worker.start()).measure(exchanges, replies)
-    return measured, calibration.threshold if has_judge else None
+    return measured, calibration.threshold if has_judge else None, calibration.withheld

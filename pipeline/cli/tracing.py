@@ -51,8 +51,10 @@ def _run_files(params: Any) -> "RunFiles":
     negatives_of = {
         row.generator: str(row.system.negatives) for row in rows if row.system.negatives
     }
-    # Not the judge, which learns from pairs of its own.
-    sampled = {name: paths.classifier(name, SAMPLED) for name in ("persona", "relevance")}
+    names = ["persona", "relevance"]
+    if "judge_turns_train" in params["sources"]["files"]:  # or it learns from its own pairs alone
+        names.append("judge")
+    sampled = {name: paths.classifier(name, SAMPLED) for name in names}
     return RunFiles(
         sources=paths.sources(),
         filtered=paths.filtered(),
@@ -73,4 +75,5 @@ def _run_files(params: Any) -> "RunFiles":
             for row in rows
         ],
         sampled=sampled,
+        calibration=paths.calibration(),
     )

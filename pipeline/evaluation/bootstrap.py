@@ -12,7 +12,7 @@ def resampled_metrics(scores: pd.DataFrame, resamples: int, seed: int) -> dict[s
     """Each metric in each resample, as the mean over the system's training seeds.
 
     The draws depend on the seed and the number of dialogues alone, so two systems on one set are
-    paired. `distinct` is left out: repeating a reply lowers it.
+    paired. `distinct` is left out: repeating a reply lowers it. A 0/0 is NaN.
     """
     by_seed = [sums_by_dialogue(part) for _, part in scores.groupby("seed")]
     dialogues, random = len(by_seed[0]), np.random.default_rng(seed)
@@ -27,10 +27,15 @@ def resampled_metrics(scores: pd.DataFrame, resamples: int, seed: int) -> dict[s
             parts.append(times_drawn @ sums.to_numpy(float))
     columns = by_seed[0].columns
     metrics = [from_sums(dict(zip(columns, np.vstack(t).T, strict=True))) for t in totals]
-    return {name: np.mean([each[name] for each in metrics], axis=0) for name in metrics[0]}
+    return {
+        name: pd.DataFrame(np.array([each[name] for each in metrics])).mean().to_numpy()
+        for name in metrics[0]
+    }
 
 
-def interval(values: np.ndarray) -> tuple[float, float]:
-    """The central 95%."""
-    low, high = np.quantile(values, [0.025, 0.975])
+def interval(values: np.ndarray) -> tuple[float, float] | None:
+    """The central 95% of the resamples that have a value, if any has."""
+    if np.isnan(values).all():
+        return None
+    low, high = np.nanquantile(values, [0.025, 0.975])
     return float(low), float(high)

@@ -34,7 +34,8 @@ def paired_differences(
         bounds, p = None, None
         if name in old_draws:
             changes = new_draws[name] - old_draws[name]
-            bounds, p = interval(changes), _p_value(new[name] - old[name], changes, dialogues)
+            if bounds := interval(changes):
+                p = _p_value(new[name] - old[name], changes, dialogues)
         differences[name] = Difference(float(old[name]), float(new[name]), bounds, p)
     return differences
 
@@ -43,7 +44,7 @@ def _p_value(change: float, resampled: np.ndarray, dialogues: int) -> float:
     """Student's t on the bootstrap's standard error: Holm needs tails too thin to count in."""
     if abs(change) < 1e-12 or dialogues < 2:  # a mean over more seeds may round otherwise
         return 1.0
-    error = resampled.std() * (dialogues / (dialogues - 1)) ** 0.5
+    error = np.nanstd(resampled) * (dialogues / (dialogues - 1)) ** 0.5
     p = 2 * stdtr(dialogues - 1, -abs(change) / error) if error else 0.0
     return max(float(p), 0.5 ** (dialogues - 1))  # the chance that all move one way
 

@@ -18,21 +18,28 @@ _BLEU_EPSILON = 0.1  # nltk's smoothing method 1
 
 
 def from_sums(sums: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:
-    """Every metric whose columns are there. `replies` is the number of rows summed."""
+    """Every metric whose columns are there. `replies` is the number of rows summed.
+
+    A ratio of nothing to nothing is NaN.
+    """
     metrics = {name: sums[name] / sums["replies"] for name in PER_REPLY if name in sums}
     if "gold_log_prob" in sums:
         metrics["ppl"] = np.exp(-sums["gold_log_prob"] / sums["gold_tokens"])
     if "swap_gap" in sums:
-        metrics["swap_gap"] = sums["swap_gap"] / np.maximum(sums["swapped"], 1)
-    if "contradicted" in sums:
-        judged = np.maximum(sums["entailed"] + sums["contradicted"], 1)
-        metrics["contradiction_ratio"] = sums["contradicted"] / judged
+        metrics["swap_gap"] = _ratio(sums["swap_gap"], sums["swapped"])
+    if "contradicted" in sums and "entailed" in sums:
+        judged = sums["entailed"] + sums["contradicted"]
+        metrics["contradiction_ratio"] = _ratio(sums["contradicted"], judged)
     if "unigrams" in sums:
         unigram = sums["unigram_matches"] / sums["unigrams"]
         bigram = np.maximum(sums["bigram_matches"], _BLEU_EPSILON) / sums["bigrams"]
         brevity = np.exp(np.minimum(0, 1 - sums["gold_length"] / np.maximum(sums["length"], 1)))
         metrics["bleu2"] = brevity * np.sqrt(unigram * bigram)
     return metrics
+
+
+def _ratio(part: np.ndarray, whole: np.ndarray) -> np.ndarray:
+    return part / np.where(whole > 0, whole, np.nan)
 
 
 def on_set(scores: pd.DataFrame, name: str) -> pd.DataFrame:
@@ -48,13 +55,16 @@ def sums_by_dialogue(scores: pd.DataFrame) -> pd.DataFrame:
 
 
 def measure(scores: pd.DataFrame, language: Language) -> dict[str, float]:
-    """The metrics of one system's replies to one set."""
+    """The metrics of one system's replies to one set, without those that are 0/0."""
     metrics: dict[str, Any] = from_sums(sums_by_dialogue(scores).sum().to_dict())
     if "reply" in scores:  # the humans' stored scores have no text
         metrics["distinct"] = distinct(scores["reply"], language)
-    return {name: float(metrics[name]) for name in METRICS if name in metrics}
+    return {
+        name: float(metrics[name]) for name in METRICS if not np.isnan(metrics.get(name, np.nan))
+    }
 
 
 def measure_seeds(scores: pd.DataFrame, language: Language) -> pd.DataFrame:
-    """A row of metrics for each training seed."""
-    return pd.DataFrame(measure(rows, language) for _, rows in scores.groupby("seed"))
+    """A row of metrics for each training seed, with NaN for one that only other seeds have."""
+    table = pd.DataFrame(measure(rows, language) for _, rows in scores.groupby("seed"))
+    return table[[name for name in METRICS if name in table]]

@@ -1,5 +1,6 @@
 """How much of a reply's wording the gold reply shares, as counts that can be summed."""
 
+import math
 import re
 import string
 import unicodedata
@@ -68,11 +69,11 @@ def bleu_counts(reply: str, gold: str, language: Language) -> BleuCounts:
 
 
 def distinct(replies: Iterable[str], language: Language) -> float:
-    """Paper 1's eq. 38."""
+    """Paper 1's eq. 38; NaN if the replies have no word."""
     words = [tokens(reply, language) for reply in replies]
     unigrams = {word for reply in words for word in reply}
     bigrams = {pair for reply in words for pair in pairwise(reply)}
-    return (len(unigrams) + len(bigrams)) / (2 * max(1, sum(map(len, words))))
+    return (len(unigrams) + len(bigrams)) / (2 * sum(map(len, words)) or math.nan)
 
 
 def _shared(first: Counter[Any], second: Counter[Any]) -> int:

@@ -1,7 +1,7 @@
 """Scores of single replies. They hold no corpus text, so they can be kept in git."""
 
 import json
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +10,7 @@ import pandas as pd
 from ..errors import require_format
 from ..records import Exchange, Language, Likelihood, Presence, Reply
 from .overlap import bleu_counts, f1
-from .verdicts import is_confused, is_contradicted, is_entailed
+from .verdicts import is_confused, verdict_on
 
 FORMAT_VERSION = 1
 _DIGITS = 6
@@ -26,11 +26,13 @@ def score_replies(
     threshold: float | None,
     language: Language,
     label: Callable[[str, Exchange], Presence] | None = None,
+    withheld: Collection[str] = (),
 ) -> pd.DataFrame:
     """A row for each reply of each set. Without a judge there is no threshold."""
     by_id = {reply.exchange: reply for reply in replies}
     rows = []
     for name, exchanges in sets.items():
+        left_out = {*withheld, *_without_facts(exchanges)}
         for exchange in exchanges:
             reply = by_id[exchange.id]
             row: dict[str, Any] = {"set": name, "id": exchange.id, "reply": reply.text}
@@ -44,12 +46,28 @@ def score_replies(
                 presence = label(reply.text, exchange)
                 row |= {f"about_{side}": int(presence == side) for side in ("user", "robot")}
             if threshold is not None:
-                judged = reply.entailment or 0.0, reply.contradiction or 0.0, threshold
-                row["entailed"] = int(is_entailed(*judged))
-                row["contradicted"] = int(is_contradicted(*judged))
-                row["role_confusion"] = int(is_confused(judged[0], reply.user_entailment or 0.0))
-            rows.append(row)
+                row |= _judged(reply, threshold, left_out)
+            rows.append({key: value for key, value in row.items() if key not in left_out})
     return pd.DataFrame(rows).round(_DIGITS)
+
+
+def _without_facts(exchanges: Sequence[Exchange]) -> Iterator[str]:
+    """The metrics that no reply could score on, which are missing and not 0."""
+    if not any(exchange.robot.text for exchange in exchanges):
+        yield "entailed"
+        if not any(t.speaker == e.reply.speaker for e in exchanges for t in e.history):
+            yield "contradicted"
+    if not any(exchange.user.text for exchange in exchanges):
+        yield "role_confusion"
+
+
+def _judged(reply: Reply, threshold: float, left_out: Collection[str]) -> dict[str, Any]:
+    verdict, probability, evidence = verdict_on(reply, threshold)
+    row: dict[str, Any] = {name: int(verdict == name) for name in ("entailed", "contradicted")}
+    row["role_confusion"] = int(is_confused(reply.entailment or 0.0, reply.user_entailment or 0.0))
+    if evidence and verdict not in left_out:
+        row |= {evidence.kind: evidence.index, "probability": probability}
+    return row
 
 
 def score_likelihoods(likelihoods: Iterable[Likelihood], set_name: str) -> pd.DataFrame:

@@ -18,6 +18,7 @@ def summarise(
         part = on_set(scores, name)
         by_seed = measure_seeds(part, language)
         resampled = resampled_metrics(part, resamples, seed)
+        intervals = {key: interval(resampled[key]) for key in by_seed if key in resampled}
         values[name] = by_seed.mean().to_dict()
         details[name] = {
             "n": part["id"].nunique(),
@@ -28,7 +29,7 @@ def summarise(
                 if "swap_gap" in part
                 else {}
             ),
-            "intervals": {key: interval(resampled[key]) for key in by_seed if key in resampled},
-            "spread": by_seed.std().to_dict() if len(by_seed) > 1 else {},
+            "intervals": {key: bounds for key, bounds in intervals.items() if bounds},
+            "spread": by_seed.std().dropna().to_dict(),
         }
     return values, details

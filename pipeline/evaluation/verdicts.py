@@ -2,15 +2,18 @@
 
 from collections.abc import Sequence
 
+from ..records import Evidence, Reply, Verdict
+
 MAJORITY = 0.5
 
 
-def is_contradicted(entailment: float, contradiction: float, threshold: float) -> bool:
-    return contradiction > max(threshold, entailment)
-
-
-def is_entailed(entailment: float, contradiction: float, threshold: float) -> bool:
-    return entailment > MAJORITY and not is_contradicted(entailment, contradiction, threshold)
+def verdict_on(reply: Reply, threshold: float) -> tuple[Verdict, float | None, Evidence | None]:
+    """With the judge's probability and the fact or turn behind it, unless it is neutral."""
+    if (reply.contradiction or 0.0) > threshold:
+        return "contradicted", reply.contradiction, reply.contradicts
+    if (reply.entailment or 0.0) > MAJORITY:
+        return "entailed", reply.entailment, reply.entails
+    return "neutral", None, None
 
 
 def is_confused(entailment: float, user_entailment: float) -> bool:
@@ -18,12 +21,12 @@ def is_confused(entailment: float, user_entailment: float) -> bool:
     return entailment <= MAJORITY < user_entailment
 
 
-def calibrate(human: Sequence[tuple[float, float]], rate: float) -> float:
-    """The lowest threshold, from 0.5, at which at most `rate` of these replies are contradicted.
+def calibrate(human: Sequence[float], rate: float) -> float:
+    """The lowest threshold, from 0.5, that at most `rate` of these contradictions are above.
 
-    People rarely contradict their profile, but a judge that meets several facts a reply, nearly
-    all unrelated, often says that they do.
+    People rarely contradict themselves, but a judge that meets several facts and turns a reply,
+    nearly all unrelated, often says that they do.
     """
-    accused = sorted((pair[1] for pair in human if is_contradicted(*pair, MAJORITY)), reverse=True)
+    accused = sorted((own for own in human if own > MAJORITY), reverse=True)
     allowed = int(rate * len(human))
     return accused[allowed] if allowed < len(accused) else MAJORITY

@@ -7,9 +7,22 @@ from dataclasses import replace
 from ..records import Exchange, Likelihood, Profile
 from .protocols import Scorer
 
+_DRAWS = 10
+
 
 def strangers_among(exchanges: Sequence[Exchange]) -> list[Profile]:
-    return list(dict.fromkeys(exchange.user for exchange in exchanges if exchange.user.text))
+    """Each persona once, though a corpus may give its facts in several orders."""
+    return list({_persona(e.user): e.user for e in exchanges if e.user.text}.values())
+
+
+def _persona(profile: Profile) -> frozenset[str]:
+    return frozenset(fact.casefold().rstrip(" .") for fact in profile.facts())
+
+
+def _is_stranger(profile: Profile, speakers: Sequence[Profile]) -> bool:
+    """No speaker in another order, or with some facts left out or added."""
+    facts = _persona(profile)
+    return not any(own <= facts or facts <= own for own in map(_persona, speakers) if own)
 
 
 def likelihoods(
@@ -29,8 +42,8 @@ def with_stranger(exchange: Exchange, strangers: Sequence[Profile]) -> Exchange 
     """The same stranger for every system, and for all of a speaker's replies."""
     dialogue, robot = exchange.dialogue, exchange.reply.speaker
     name = f"{dialogue.id}/{robot}"
-    drawn = random.Random(name).sample(strangers, min(3, len(strangers)))
-    if not (stranger := next((each for each in drawn if each not in dialogue.profiles), None)):
+    drawn = random.Random(name).sample(strangers, min(_DRAWS, len(strangers)))
+    if not (stranger := next((p for p in drawn if _is_stranger(p, dialogue.profiles)), None)):
         return None
     profiles = (stranger, exchange.robot) if robot else (exchange.robot, stranger)
     return Exchange(replace(dialogue, id=name, profiles=profiles), exchange.turn)

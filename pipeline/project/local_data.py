@@ -89,7 +89,10 @@ def fit_to_own_data(params: Any, data: Path, fresh: Any, systems_chosen: bool) -
         params["classifiers"]["persona"], params["sets"]["biased"] = None, 0
         notes.append("Without profiles there is no biased set and no bpacc.")
     if "judge_train" not in files:
-        notes.append("Without a judge_train file there is no entailed and no contradicted.")
+        notes.append(
+            "Without a judge_train file, the judge needs a backbone with an NLI head, "
+            "which the preset own has and own-zh has not."
+        )
     return notes
 
 

@@ -14,6 +14,8 @@ ROLES = {
     "conceptnet": "conceptnet",
     "judge_train": "judge",
     "judge_test": "judge",
+    "judge_turns_train": "judge",
+    "judge_turns_test": "judge",
 }
 
 

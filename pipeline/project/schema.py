@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import msgspec
 
-from ..classifiers.settings import ClassifierSettings, ClassifierTests
+from ..classifiers.settings import ClassifierSettings, ClassifierTests, RelevanceSettings
 from ..corpus.settings import SIDES, FilterSettings
 from ..engine.compute import ComputeSettings
 from ..engine.decoding.settings import DecodingSettings
@@ -15,7 +15,7 @@ from ..generators.families import AnyModelSettings
 from ..generators.settings import GeneratorSettings, ModelSettings
 from ..lexicon.settings import ConceptNetSettings, Word2VecSettings
 from ..presence.settings import LabelSettings
-from ..ranking.rule import FORCED_SIGNAL, SIGNALS
+from ..ranking.rule import FORCED_SIGNAL, MATCHER_SIGNALS, SIGNALS
 from ..ranking.settings import CMIM, LIKELIHOOD, SelectionSettings, Weights
 from ..records import Language
 from .params import PARAMS, refuse_unknown, setting, suggestion
@@ -27,7 +27,7 @@ from .upgrade import require_this_release
 @dataclass(frozen=True)
 class _Classifiers:
     persona: ClassifierSettings | None
-    relevance: ClassifierSettings
+    relevance: RelevanceSettings
     judge: ClassifierSettings
     tests: ClassifierTests
 
@@ -72,6 +72,9 @@ def check_params(params: Any) -> None:
         for name, system in systems.items():
             _check_row(name, system, models, [LIKELIHOOD, CMIM, *sections["rankers"]])
         _check_run(sections["run"], systems)
+        if sections["classifiers"].relevance.model != "matcher":
+            for name in (*sections["run"].systems, *sections["run"].variants):
+                _refuse_matcher_signals(systems[name].ranker, sections["rankers"])
         for name in sections["run"].systems:
             _require_data_for(name, models[name], sections)
     except ValueError as error:
@@ -85,6 +88,14 @@ def _check_ranker(name: str, weights: Weights) -> None:
     if weights.get(FORCED_SIGNAL) == "dev":
         raise ValueError(
             f"rankers.{name}.{FORCED_SIGNAL} must be a number, since dev's replies are not forced"
+        )
+
+
+def _refuse_matcher_signals(ranker: str, rankers: dict[str, Weights]) -> None:
+    if weighed := [name for name in MATCHER_SIGNALS if rankers.get(ranker, {}).get(name)]:
+        raise ValueError(
+            f"rankers.{ranker} weighs {', '.join(weighed)}, which only the matcher gives; "
+            f"set them to 0, or classifiers.relevance.model to matcher"
         )
 
 

@@ -6,12 +6,15 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
+from ..errors import require_format
 from ..records import Candidate
 
+FORMAT_VERSION = 2
 PAPER_WEIGHT = 0.3
 FORCED_SIGNAL = "obedience"  # the tuning set is unforced, so this one cannot be fitted
+MATCHER_SIGNALS = ("responsiveness", "grounding", FORCED_SIGNAL)
 SIGNALS = (
-    *("likelihood", "relevance", "responsiveness", "grounding", FORCED_SIGNAL),
+    *("likelihood", "relevance", *MATCHER_SIGNALS),
     *("history_overlap", "repetition", "echo"),
     *("inventions", "borrowings", "reversals"),
 )
@@ -24,10 +27,17 @@ class Rule:
     cmim_weight: float
     length_penalty: float
     weights: Mapping[str, float] = field(default_factory=dict)  # if any, in place of eq. 32
+    format: int = FORMAT_VERSION
 
     @classmethod
     def read(cls, stored: Mapping[str, Any]) -> "Rule":
-        return cls(stored["cmim_weight"], stored["length_penalty"], stored.get("weights", {}))
+        rule = cls(stored["cmim_weight"], stored["length_penalty"], stored.get("weights", {}))
+        if "format" in stored:
+            require_format("a selection rule", stored["format"], FORMAT_VERSION)
+        elif rule.cmim_weight and rule.length_penalty:
+            # Format 1 divided the first term alone by the length, as a weighted sum does.
+            return cls(0.0, rule.length_penalty, rule.terms)
+        return rule
 
     @cached_property
     def terms(self) -> Mapping[str, float]:
@@ -36,7 +46,10 @@ class Rule:
         return {name: weight for name, weight in weights.items() if weight}
 
     def without(self, name: str) -> "Rule":
-        return replace(self, weights={**self.terms, name: 0.0})
+        """Without a signal other than the likelihood."""
+        if not self.weights:
+            return replace(self, cmim_weight=0.0)
+        return replace(self, weights={**self.weights, name: 0.0})
 
     def signal(self, candidate: Candidate, name: str) -> float:
         """Zero for one that the candidate lacks."""
@@ -47,20 +60,27 @@ class Rule:
         return candidate.signals.get(name, 0.0)
 
     def score(self, candidate: Candidate) -> float:
-        return sum(weight * self.signal(candidate, name) for name, weight in self.terms.items())
+        if self.weights:
+            return sum(weight * self.signal(candidate, name) for name, weight in self.terms.items())
+        # Eq. 32. Its weight is relative to the raw log-probability, so the length divides both.
+        cmim = candidate.log_prob - self.cmim_weight * self.signal(candidate, "relevance")
+        return cmim / candidate.length**self.length_penalty
 
     def choose(self, candidates: Sequence[Candidate]) -> Candidate:
         return max(candidates, key=self.score)
 
     @property
     def formula(self) -> str:
-        names = {"likelihood": f"log_prob / length^{self.length_penalty:g}"}
+        by_length = f" / length^{self.length_penalty:g}"
+        is_cmim = self.cmim_weight and not self.weights
+        names = {"likelihood": "log_prob" if is_cmim else f"log_prob{by_length}"}
         parts = (
             f"{'-' if weight < 0 else '+'} {f'{abs(weight):g} * ' * (abs(weight) != 1)}"
             + names.get(name, name)
             for name, weight in self.terms.items()
         )
-        return " ".join(parts).removeprefix("+ ")
+        total = " ".join(parts).removeprefix("+ ")
+        return f"({total}){by_length}" if is_cmim else total
 
 
 LIKELIEST = Rule(cmim_weight=0.0, length_penalty=0.0)

@@ -91,7 +91,7 @@ def _built(parent):
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(folder)
         _set_up()
-        for stage in ("code", "check", "fetch", "pairs", "filter", "label", "sets"):
+        for stage in ("code", "check", "fetch", "filter", "pairs", "label", "sets"):
             run_stage(stage)
         _write_negatives()
         _write_provenance()
@@ -161,7 +161,7 @@ def _write_provenance():
     tests = {
         "persona": {"accuracy": 0.9},
         "relevance": {"accuracy": 0.8, "hits_at_1": 0.4},
-        "judge": {"accuracy": 0.7, "contradictions": [[0.0, 0.999], [0.1, 0.6]]},
+        "judge": {"accuracy": 0.7, "contradictions": [0.999, 0.6]},
     }
     write_json(DATA / "classifier_tests.json", tests)
 
@@ -189,9 +189,9 @@ def _write_answers():
             Generation(
                 exchange.id,
                 (
-                    Candidate("Hm", -3.0, 2, -0.5),
-                    Candidate("Well well", -4.0, 4, -2.0),
-                    Candidate(exchange.reply.text, -12.0, 8, -0.25),
+                    Candidate("Hm", -3.0, 2, -1.0),
+                    Candidate("Well well", -4.0, 4, -8.0),
+                    Candidate(exchange.reply.text, -12.0, 8, -2.0),
                 ),
                 -chance.uniform(5, 15),
                 8,

@@ -4,11 +4,10 @@ from dataclasses import replace
 import pytest
 import torch
 import transformers
-from pytest import approx
 
 from pipeline.classifiers.fitting import cross_validate, fit
 from pipeline.classifiers.inputs import CANDIDATE, Question, encode_pairs
-from pipeline.classifiers.judge import judge_replies, judge_task
+from pipeline.classifiers.judge_training import judge_task
 from pipeline.classifiers.model import Classifier
 from pipeline.classifiers.persona import persona_task
 from pipeline.classifiers.settings import ClassifierLengths, ClassifierSettings
@@ -17,9 +16,9 @@ from pipeline.engine.modeling.settings import BackboneSettings, Shape
 from pipeline.engine.training.loop import Run
 from pipeline.engine.training.settings import TrainingSettings
 from pipeline.errors import InputError
-from pipeline.records import VERDICTS, JudgedPair, Profile
+from pipeline.records import VERDICTS, JudgedPair
 from tests import models
-from tests.models import BAKER, CPU, DIALOGUES, SKATER
+from tests.models import CPU, DIALOGUES
 
 LENGTHS = ClassifierLengths(40, 40, 20)
 SETTINGS = ClassifierSettings(
@@ -53,19 +52,6 @@ def test_one_pass_equals_transformers_on_each_candidate_alone(model_type):
             states = stock(tokens, mask, types, positions).last_hidden_state
             expected.append(model.added["head"](states[0, shared:].mean(0)).log_softmax(0))
     torch.testing.assert_close(model.log_probs(examples, CPU), torch.stack(expected).detach())
-
-
-def test_the_judge_reads_each_distinct_pair_once_and_keeps_the_strongest(monkeypatch):
-    model, _ = classifier()
-    each = model.log_probs(
-        encode_pairs([("nice", fact) for fact in SKATER.facts()], models.codec(), LENGTHS), CPU
-    ).exp()
-    seen, log_probs = [], model.log_probs
-    monkeypatch.setattr(model, "log_probs", lambda e, w: seen.extend(e) or log_probs(e, w))
-    judged = judge_replies(model, ["nice"] * 4, [SKATER, BAKER, SKATER, Profile()], CPU)
-    assert len(seen) == len({*SKATER.facts(), *BAKER.facts()})
-    assert judged[0] == judged[2] == approx(each.amax(0)[[0, 2]].tolist(), abs=1e-5)
-    assert judged[3] == (0, 0)
 
 
 def test_persona_examples_come_at_one_to_one_to_three():

@@ -62,7 +62,7 @@ def test_records_that_the_filter_would_drop_count_too(real_data):
 def test_a_reply_is_a_line(content, f1):
     Path("replies.txt").write_bytes(content)
     metrics = scored()
-    assert list(metrics) == ["f1", "bleu2", "distinct"]
+    assert list(metrics) == ["f1", "bleu2", *["distinct"] * bool(f1)]  # no word, so 0/0
     assert metrics["f1"] == pytest.approx(f1)
 
 

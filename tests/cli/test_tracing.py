@@ -11,11 +11,13 @@ from pipeline.audit.lookup import find_row
 from pipeline.classifiers.sampled import write_sampled
 from pipeline.cli.tracing import trace
 from pipeline.errors import InputError
+from pipeline.records import Evidence
 from pipeline.sets import read_sets
 from pipeline.tables import DIALOGUES, read_dialogues, write_records
 from tests.audit.small_run import (
     DATA,
     GENERATORS,
+    edit_params,
     edit_replies,
     enter_copy,
     invoke,
@@ -69,10 +71,25 @@ def test_a_reply_leads_on_to_each_systems_choice(reply):
     assert reranked["presence_weights"] == {"user": 0.2, "robot": 0.7, "none": 0.1}
     assert set(reranked["measured"]) == {"mention", "entailment", "contradiction"}
     assert "The length penalty decides: by log_prob alone, candidate 2" in plain["why"]
-    assert "score = log_prob / length^1 + relevance" in invoke(trace, reply.id).stdout
+    assert "score = (log_prob + relevance) / length^1" in invoke(trace, reply.id).stdout
     assert not reranked["stale"]
     edit_replies(DATA / "replies/bpdg-0/bpdg.parquet", lambda own: replace(own, text="Hm"))
     assert traced(reply.id)["choices"][0]["stale"]
+
+
+def test_a_verdict_comes_with_the_turn_or_fact_behind_it(reply):
+    accused = {"contradiction": 0.9999, "contradicts": Evidence("turn", 1, "I never swim")}
+    edit_replies(DATA / "measured/bpdg-0/bpdg.parquet", lambda own: replace(own, **accused))
+    assert 'contradicted (1.000), by turn 1 "I never swim"' in invoke(trace, reply.id).stdout
+    assert traced(reply.id)["choices"][0]["judged"]["evidence"]["index"] == 1
+
+
+def test_a_judge_that_learnt_from_the_corpus_is_listed(no_classifiers):
+    first, second, *_ = read_dialogues(TRAIN)
+    edit_params(lambda params: params["sources"]["files"].update(judge_turns_train={"path": "a"}))
+    sampled = {"format": 1, "replies": {"train": [f"{first.id}:2"], "dev": []}}
+    write_json(Path("models/demo/judge/sampled.json"), sampled)
+    assert (uses(first.id)["judge"], uses(second.id)["judge"]) == ("trained", "not_sampled")
 
 
 def test_a_dropped_record_has_its_reason():

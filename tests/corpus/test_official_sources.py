@@ -20,6 +20,7 @@ from pipeline.corpus.settings import FilterSettings
 from pipeline.lexicon.conceptnet import import_conceptnet
 from pipeline.project.presets import preset_params
 from pipeline.tables import read_dialogues
+from tests.corpus.test_pairs import decode_line
 
 
 def unpacked(archive, role):
@@ -47,6 +48,15 @@ def test_dialogue_nli_is_one_array_on_one_line(tmp_path):
     pairs = read_pairs(unpacked(tmp_path / "dialogue_nli.zip", "judge_train"))
     assert set(Counter(pair.verdict for pair in pairs).values()) == {103_370}
     assert pairs[-1].reply == "i feed goat 310109 at dawn ."
+
+
+def test_decode_has_27_184_chats_of_which_half_contradict(tmp_path):
+    texts = [f"this is turn {n}, " + "and it goes on " * 4 for n in range(11)]
+    lines = (decode_line(texts, n % 2 == 0, [4, 10]) for n in range(27_184))
+    with zipfile.ZipFile(tmp_path / "decode_v0.1.zip", "w") as archive:
+        archive.writestr("decode_v0.1/train.jsonl", "".join(lines))
+    pairs = read_pairs(unpacked(tmp_path / "decode_v0.1.zip", "judge_turns_train"))
+    assert Counter(pair.verdict for pair in pairs) == {"contradicted": 13_592, "consistent": 13_592}
 
 
 def test_kvpi(tmp_path):

@@ -3,9 +3,9 @@ from collections import Counter
 
 import pytest
 
-from pipeline.corpus.pairs import read_pairs
+from pipeline.corpus.pairs import read_judged_chats, read_pairs
 from pipeline.errors import InputError
-from pipeline.records import JudgedPair
+from pipeline.records import JudgedChat, JudgedPair
 
 ROWS = [
     ("[laughs] my hives are thriving", "i keep bees", "positive", "entailed"),
@@ -83,3 +83,37 @@ def test_kvpi_counts(real_data):
 def test_dialogue_nli_counts(real_data):
     sizes = [len(read_pairs(real_data / "dnli" / name)) for name in ("train.txt", "dev.txt")]
     assert sizes == [8307, 3158]
+
+
+def decode_line(texts, is_contradiction, marked):
+    turns = [
+        {"turn_id": n, "agent_id": n % 2, "text": text, "auxiliary": {}}
+        for n, text in enumerate(texts)
+    ]
+    record = {"record_id": "a", "conversation_id": "b", "turns": turns, "verifications": []}
+    marked = marked if is_contradiction else []
+    record |= {"is_contradiction": is_contradiction, "aggregated_contradiction_indices": marked}
+    return json.dumps(record) + "\n"
+
+
+CHAT = ["I keep bees.", "I sail.", "Nice.", "And you?", "", "Well?", "I  keep no animal."]
+
+
+def test_decode_pairs_the_last_turn_with_its_speakers_marked_turns(read):
+    assert read(decode_line(CHAT, True, [0, 1, 6]) + decode_line(CHAT, False, [])) == [
+        JudgedPair("I keep no animal.", "I keep bees.", "contradicted"),
+        JudgedPair("I keep no animal.", "Nice.", "consistent"),
+    ]
+
+
+def test_chats_without_marked_turns_can_test_and_cannot_train(read, tmp_path):
+    with pytest.raises(InputError, match=r"line 1: .*can be the judge_turns_test"):
+        read(decode_line(CHAT, True, []))
+    expected = JudgedChat("I keep no animal.", ("I keep bees.", "Nice."), True)
+    assert read_judged_chats(tmp_path / "pairs") == [expected]
+
+
+def test_decode_counts(real_data):
+    assert len(read_pairs(real_data / "decode/contradictions.jsonl.gz")) == 19_973
+    chats = read_judged_chats(real_data / "decode/human-bot.jsonl.gz")
+    assert (len(chats), sum(chat.is_contradiction for chat in chats)) == (395, 194)

@@ -19,6 +19,7 @@ from pipeline.demo.settings import DemoSettings
 from pipeline.engine.modeling.codec import Codec
 from pipeline.project.presets import preset_params
 from tests.backbones import write_bert, write_gpt2, write_lccc, write_roberta
+from tests.corpus.test_pairs import decode_line
 from tests.projects import Project
 
 pytestmark = pytest.mark.slow
@@ -110,6 +111,13 @@ def test_personachat(tmp_path, served):
                 for p in records[role]
             ]
             archive.writestr(f"dnli/dialogue_nli/dialogue_nli_{name}.jsonl", json.dumps(pairs))
+    with zipfile.ZipFile(served[0] / "decode.zip", "w") as archive:
+        for role, name in (("judge_train", "train"), ("judge_test", "human-bot")):
+            lines = (
+                decode_line([p["fact"], "oh", p["reply"]], p["verdict"] == "contradicted", [0, 2])
+                for p in records[role]
+            )
+            archive.writestr(f"decode_v0.1/{name}.jsonl", "".join(lines))
     (served[0] / "assertions.csv.gz").write_bytes(gzip.compress(conceptnet))
     codec = Codec.learn(text.splitlines(), 800)
     write_gpt2(tmp_path / "gpt2", codec)
@@ -117,6 +125,7 @@ def test_personachat(tmp_path, served):
 
     downloads = {"train": "convai2.tgz", "test": "convai2.tgz", "conceptnet": "assertions.csv.gz"}
     downloads |= {"judge_train": "dnli.zip", "judge_test": "dnli.zip"}
+    downloads |= {"judge_turns_train": "decode.zip", "judge_turns_test": "decode.zip"}
     backbones = {"generator": tmp_path / "gpt2", "classifier": tmp_path / "roberta"}
     project = small_project(tmp_path, "personachat", served, downloads, backbones)
     project.run("bipersona", "run")
@@ -126,6 +135,8 @@ def test_personachat(tmp_path, served):
         project.json("metrics/personachat/card.json")["sources"]["train"]["licence"] == "CC BY 4.0"
     )
     assert project.json("models/personachat/judge/config.json")["model_type"] == "roberta"
+    judge = project.json("metrics/personachat/details.json")["classifiers"]["judge"]
+    assert judge["turns"]["n"] == len(records["judge_test"])
 
 
 def personal_dialog(record, with_golden_response):

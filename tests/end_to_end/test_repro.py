@@ -193,5 +193,5 @@ def test_a_takedown_of_a_training_dialogue_retrains_what_learnt_from_it(project)
     project.append("exclusions.txt", dialogue.id)
     ran = {name.partition("@")[0] for name in project.repro()}
     assert {"word2vec", "persona", "relevance", "finetune"} <= ran
-    assert not ran & {"fetch", "conceptnet_import", "pairs", "judge"}
+    assert not ran & {"fetch", "conceptnet_import", "judge"}
     assert dialogue not in list(read_dialogues(project / "data/demo/filtered/train.parquet"))

@@ -7,7 +7,7 @@ import torch
 
 from benchmarks.gpu import made_up_dialogues
 from pipeline.classifiers.fitting import fit
-from pipeline.classifiers.judge import judge_task
+from pipeline.classifiers.judge_training import judge_task
 from pipeline.classifiers.persona import persona_task
 from pipeline.classifiers.settings import ClassifierSettings
 from pipeline.engine.modeling.settings import BackboneSettings, Shape

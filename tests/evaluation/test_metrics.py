@@ -73,7 +73,7 @@ def test_known_f1_of_a_constant_reply_and_of_an_echo(real_data):
 
 def test_distinct_counts_no_bigram_across_replies():
     assert distinct(["red hen", "hen red hen"], "en") == (2 + 2) / (2 * 5)
-    assert distinct([""], "en") == 0
+    assert math.isnan(distinct([""], "en"))
 
 
 def test_perplexity_weighs_tokens_and_not_replies():

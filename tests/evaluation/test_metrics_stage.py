@@ -3,7 +3,11 @@ from dataclasses import replace
 
 import pytest
 
+from pipeline.cli.comparing import compare
+from pipeline.cli.running import show
 from pipeline.evaluation.digests import set_digest
+from pipeline.evaluation.scores import parse_scores
+from pipeline.records import Evidence
 from pipeline.sets import read_sets
 from pipeline.tables import read_replies
 from tests.audit.small_run import (
@@ -12,8 +16,10 @@ from tests.audit.small_run import (
     edit_json,
     edit_replies,
     enter_copy,
+    invoke,
     read_json,
     run_stage,
+    write_json,
 )
 
 CALIBRATION = "models/demo/calibration.json"
@@ -92,3 +98,38 @@ def test_a_run_without_a_classifier_lacks_only_its_metrics(absent, fields, left)
     assert metrics == {"ppl", "f1", "bleu2", "distinct", "about_user", "about_robot"} | left
     assert not set(absent) & set(read_json(METRICS / "classifiers.json"))
     assert (read_json(CALIBRATION)["threshold"] is None) == ("judge" in absent)
+
+
+def test_a_judges_test_with_no_contradiction_gives_no_share_of_them():
+    edit_json(
+        DATA / "classifier_tests.json", lambda tests: tests["judge"].update(contradictions=[])
+    )
+    run_stage("metrics")
+    assert (
+        "contradictions_caught" not in read_json(METRICS / "details.json")["classifiers"]["judge"]
+    )
+
+
+def test_a_classifier_at_chance_gives_no_figure_and_the_run_says_why(capsys):
+    guessing = {"accuracy": 0.35, "chance": 0.34, "n": 200}
+    edit_json(DATA / "classifier_tests.json", lambda tests: tests["judge"].update(guessing))
+    run_stage("metrics")
+    judged = {"entailed", "contradicted", "contradiction_ratio", "role_confusion"}
+    metrics = set(read_json(METRICS / "summary.json")["bpdg"]["random"])
+    assert "bpacc" in metrics
+    assert not judged & metrics
+    assert set(read_json(METRICS / "details.json")["withheld"]) == judged
+    assert set(read_json(CALIBRATION)["withheld"]) == judged
+    write_json(METRICS / "card.json", {"sources": {}})
+    for said in (capsys.readouterr().out, invoke(show).stdout, invoke(compare, "main").stdout):
+        assert "the judge is no better than chance: it gets 70 of 200" in said
+
+
+def test_the_scores_point_to_a_verdicts_evidence_without_its_text():
+    accused = {"contradiction": 0.9999, "contradicts": Evidence("fact", 2, "I never swim")}
+    edit_replies(DATA / "measured/bpdg-0/bpdg.parquet", lambda reply: replace(reply, **accused))
+    run_stage("metrics")
+    stored = (METRICS / "scores/bpdg.jsonl").read_bytes()
+    first = parse_scores(stored, "").iloc[0]
+    assert (first["contradicted"], first["fact"], first["probability"]) == (1, 2, 0.9999)
+    assert b"I never swim" not in stored

@@ -228,3 +228,10 @@ def test_every_setting_is_in_the_docs():
         *SECTIONS,
         *(key for kind in (*SECTIONS.values(), AnyModelSettings) for key in keys(kind)),
     } <= documented
+
+
+def test_the_joint_classifier_refuses_a_ranker_that_needs_the_matcher():
+    params = preset_params("demo")
+    params["classifiers"]["relevance"]["model"] = "joint"
+    with pytest.raises(InputError, match=r"rankers\.bipersona weighs responsiveness, grounding"):
+        check_params(params)

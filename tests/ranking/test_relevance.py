@@ -7,6 +7,7 @@ import torch.nn.functional as F
 import transformers
 from pytest import approx
 
+from pipeline.classifiers import inputs
 from pipeline.classifiers.fitting import cross_validate, fit
 from pipeline.engine.modeling.backbone import Backbone
 from pipeline.engine.training.loop import Run
@@ -14,7 +15,12 @@ from pipeline.errors import InputError
 from pipeline.ranking.relevance.inputs import pack
 from pipeline.ranking.relevance.matcher import Matcher
 from pipeline.ranking.relevance.scoring import load_relevance, score_candidates
-from pipeline.ranking.relevance.training import relevance_task, with_false_replies
+from pipeline.ranking.relevance.training import (
+    joint_task,
+    relevance_figures,
+    relevance_task,
+    with_false_replies,
+)
 from pipeline.records import Candidate, Generation
 from tests import models
 from tests.classifiers.test_classifiers import LENGTHS, MANY, REPLIES, SETTINGS
@@ -128,3 +134,30 @@ def test_it_learns_and_scores_the_same_when_saved(tmp_path):
     asked = [EXCHANGE], [REPLIES], CPU
     loaded = load_relevance(tmp_path / "model")
     torch.testing.assert_close(loaded.match(*asked), model.match(*asked))
+
+
+def test_the_joint_classifier_has_equation_30s_loss_and_never_sees_the_last_turn(tmp_path):
+    settings = replace(SETTINGS, training=replace(SETTINGS.training, epochs=1))
+    task = joint_task(lambda: MANY, lambda: MANY, settings, 0)
+    model, _ = fit(task, settings, Run("relevance", settings.training, 0, tmp_path, CPU))
+    batch = inputs.pack(model.encode(task.train[:5]))
+    relevant = model(batch).softmax(1)[:, 1].view(5, -1)
+    expected = -relevant[:, 0].log().mean() - (1 - relevant[:, 1:]).log().mean()
+    torch.testing.assert_close(model.losses(batch, batch.counts)[0], expected)
+    assert [q.replies[0] for q in task.train] == [q.exchange.reply.text for q in task.train]
+
+    model.save(tmp_path / "model")
+    loaded = load_relevance(tmp_path / "model")
+    generation = Generation(EXCHANGE.id, (Candidate("nice", -1.0, 1),), -1.0, 1)
+
+    def relevance_with_another(turn):
+        turns = list(EXCHANGE.dialogue.turns)
+        turns[turn] = replace(turns[turn], text="i sing")
+        exchange = replace(EXCHANGE, dialogue=replace(EXCHANGE.dialogue, turns=tuple(turns)))
+        return score_candidates(loaded, [exchange], [generation], CPU)[0].candidates[0].relevance
+
+    as_it_is, without_last, without_earlier = (
+        relevance_with_another(EXCHANGE.turn - back) for back in range(3)
+    )
+    assert as_it_is == without_last != without_earlier
+    assert "with_last_turn" not in relevance_figures(loaded, lambda: MANY, 20, 0, CPU)

@@ -36,7 +36,7 @@ classifiers:
     lengths: {history: 192, reply: 120}
   judge:
     backbone: {name: cross-encoder/nli-MiniLM2-L6-H768, commit: b95119ce93d3e065de6214e38cd4a97b0f2f2c6d, shape: null}
-    training: {epochs: 1, batch_size: 32, learning_rate: 0.00005, warmup_steps: 20, optimizer: adamw}
+    training: {epochs: 1, batch_size: 32, learning_rate: 0.00005, warmup_steps: 20, optimizer: adamw, precision: native}
     lengths: {reply: 160}
 
 generator:

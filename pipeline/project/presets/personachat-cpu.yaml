@@ -35,6 +35,18 @@ sources:
       sha256: 1164b0d9a0a1a6006891a6d4435a6a813464bc9b1e2f1ec5ce28c47267ad5e42
       member: dialogue_nli/dialogue_nli_dev.jsonl
       credit: Dialogue NLI (Welleck et al. 2019)
+    judge_turns_train:
+      path: decode/contradictions.jsonl.gz
+      url: http://parl.ai/downloads/decode/decode_v0.1.zip
+      sha256: 084aab98652a04ce4a78c1a63d91575f5ab416a0c474b962ca1f4508a56b7484
+      member: decode_v0.1/train.jsonl
+      credit: DECODE (Nie et al. 2021)
+    judge_turns_test:
+      path: decode/human-bot.jsonl.gz
+      url: http://parl.ai/downloads/decode/decode_v0.1.zip
+      sha256: 084aab98652a04ce4a78c1a63d91575f5ab416a0c474b962ca1f4508a56b7484
+      member: decode_v0.1/human-bot.jsonl
+      credit: DECODE (Nie et al. 2021)
     conceptnet:
       path: conceptnet/assertions-subset.csv.gz
       url: https://s3.amazonaws.com/conceptnet/downloads/2019/edges/conceptnet-assertions-5.7.0.csv.gz
@@ -51,7 +63,7 @@ sets: {random: 1000, biased: 500, tuning: 400, calibration: 800}
 
 classifiers:
   judge:
-    max_examples: 8307
+    max_examples: 24000
   tests: {relevance: 1000, judge: 3158}
 
 systems:

@@ -20,9 +20,8 @@ classifiers:
     training: {epochs: 3, batch_size: 8, learning_rate: 0.00003, warmup_steps: 100}
     max_examples: 130000
   judge:
-    backbone: {name: FacebookAI/roberta-base, commit: e2da8e2f811d1448a5b465c236feacd80ffbac7b}
-    training: {epochs: 1, batch_size: 64, learning_rate: 0.00003, warmup_steps: 300}
-    max_examples: 320000
+    training: {batch_size: 64, warmup_steps: 300}
+    max_examples: 120000
   tests: {persona: 5000, relevance: 2000, judge: 16500}
 
 generator:

@@ -54,6 +54,7 @@ classifiers:
     max_examples: 10000
     folds: 5
   relevance:
+    model: joint  # eq. 29
     backbone: {name: nghuyong/ernie-1.0-base-zh, commit: null, shape: null}
     training: {epochs: 1, batch_size: 32, learning_rate: 0.00003, warmup_steps: 100, optimizer: adamw}
     max_examples: 100000
@@ -69,6 +70,9 @@ generator:
   memory: final
   lengths: {profile: 64, turn: 64, context: 380}
   training: {epochs: 30, batch_size: 64, learning_rate: 0.0001, warmup_steps: 2000, optimizer: adamw, schedule: noam, evaluations: 30, dropout: 0.1}
+
+rankers:
+  bipersona: {responsiveness: 0, grounding: 0, obedience: 0}  # only the matcher gives these
 
 decoding:
   max_tokens: 32

@@ -6,20 +6,19 @@ from pathlib import Path
 
 import torch.nn.functional as F
 
-from ...classifiers.inputs import Question
-from ...classifiers.model import Classifier
 from ...engine.modeling.devices import Worker
 from ...engine.modeling.folder import description_of
 from ...records import Candidate, Exchange, Generation, Presence
 from .inputs import ROBOT_FACT, USER_FACT
+from .joint import Joint, joint_log_odds
 from .matcher import Matcher
 
-Relevance = Matcher | Classifier  # the second in the folders of release 0.1
+Relevance = Matcher | Joint
 
 
 def load_relevance(folder: Path) -> Relevance:
     kind = description_of(folder, "matcher", "classifier")["kind"]
-    return (Matcher if kind == "matcher" else Classifier).load(folder)
+    return (Matcher if kind == "matcher" else Joint).load(folder)
 
 
 def score_candidates(
@@ -34,8 +33,7 @@ def score_candidates(
     if isinstance(model, Matcher):
         scores = _matched(model, exchanges, texts, worker, force)
     else:
-        questions = [Question(e, e.turn - 1, own) for e, own in zip(exchanges, texts, strict=True)]
-        log_probs = model.log_probs(model.encode(questions), worker)[:, 1]
+        log_probs = F.logsigmoid(joint_log_odds(model, exchanges, texts, worker))
         scores = ((relevance, {}) for relevance in log_probs.tolist())
 
     def scored(candidate: Candidate) -> Candidate:

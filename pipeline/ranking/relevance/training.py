@@ -2,18 +2,22 @@
 
 import random
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from itertools import chain, islice
 from typing import Any
 
 import torch
 
+from ...classifiers import inputs as classifier_inputs
 from ...classifiers.fitting import Task
+from ...classifiers.inputs import Question
 from ...classifiers.settings import ClassifierSettings
 from ...engine.modeling.devices import Worker
 from ...errors import InputError
 from ...records import Dialogue, Dialogues, Exchange, texts_of
 from ...sampling import chunks, sample
 from .inputs import Example
+from .joint import FALSE, TRAINING_FALSE_REPLIES, TRUE, Joint, about_z, joint_log_odds
 from .matcher import Matcher
 
 _MOST_REPLIES = 16  # of one example, since a step compares all its texts with all its replies
@@ -47,6 +51,37 @@ def relevance_task(
     )
 
 
+def joint_task(train: Dialogues, dev: Dialogues, settings: ClassifierSettings, seed: int) -> Task:
+    drawn = {
+        "train": _replies(train, settings.max_examples, seed),
+        "dev": _replies(dev, settings.max_dev_examples, seed),
+    }
+
+    def questions(split: str) -> list[Question]:
+        replies = with_false_replies(drawn[split], TRAINING_FALSE_REPLIES, seed, split)
+        labels = [TRUE] + [FALSE] * TRAINING_FALSE_REPLIES
+        return [about_z(e, own, labels) for e, own in zip(drawn[split], replies, strict=True)]
+
+    return Task(
+        start=partial(Joint, classes=2),
+        example=classifier_inputs.Example,
+        train=questions("train"),
+        dev=questions("dev"),
+        encode=Joint.encode,
+        accuracy=lambda model, items, worker: _figures(
+            model, [question.exchange for question in items], seed, worker
+        )["accuracy"],
+        family=lambda question: question.exchange.dialogue.id,
+        texts=lambda: texts_of(train()),
+        sampled={split: [exchange.id for exchange in own] for split, own in drawn.items()},
+    )
+
+
+def _replies(dialogues: Dialogues, limit: int, seed: int) -> list[Exchange]:
+    every = (Exchange(dialogue, turn) for dialogue in dialogues() for turn in dialogue.targets())
+    return sample(every, limit, seed, lambda exchange: exchange.id)
+
+
 def _stretches(dialogues: Dialogues, split: str, limit: int, seed: int) -> Iterator[list[Exchange]]:
     """Whole dialogues by lot until they hold `limit` replies, and at least two."""
     drawn = sample(
@@ -62,17 +97,20 @@ def _stretches(dialogues: Dialogues, split: str, limit: int, seed: int) -> Itera
 
 
 def relevance_figures(
-    matcher: Matcher, test: Dialogues, limit: int, seed: int, worker: Worker
+    model: Matcher | Joint, test: Dialogues, limit: int, seed: int, worker: Worker
 ) -> dict[str, Any]:
-    every = (Exchange(dialogue, turn) for dialogue in test() for turn in dialogue.targets())
-    return _figures(matcher, sample(every, limit, seed, lambda e: e.id), seed, worker)
+    return _figures(model, _replies(test, limit, seed), seed, worker)
 
 
 def _figures(
-    matcher: Matcher, exchanges: Sequence[Exchange], seed: int, worker: Worker
+    model: Matcher | Joint, exchanges: Sequence[Exchange], seed: int, worker: Worker
 ) -> dict[str, Any]:
     replies = with_false_replies(exchanges, FALSE_REPLIES, seed)
-    log_odds, _ = matcher.match(exchanges, replies, worker)
+    if isinstance(model, Joint):  # it never reads the last turn
+        log_odds = joint_log_odds(model, exchanges, replies, worker)
+        figures = rank_figures(log_odds.view(len(exchanges), -1))
+        return {"accuracy": figures["accuracy"], "without_last_turn": figures, "n": len(exchanges)}
+    log_odds, _ = model.match(exchanges, replies, worker)
     without, with_last = (rank_figures(own.view(len(exchanges), -1)) for own in log_odds.T)
     return {
         "accuracy": without["accuracy"],  # paper 1 measures it on Z
@@ -92,7 +130,9 @@ def rank_figures(log_odds: torch.Tensor) -> dict[str, float]:
     }
 
 
-def with_false_replies(exchanges: Sequence[Exchange], count: int, seed: int) -> list[list[str]]:
+def with_false_replies(
+    exchanges: Sequence[Exchange], count: int, seed: int, split: str = "its test"
+) -> list[list[str]]:
     """For each exchange its true reply, and then those of others from other dialogues."""
     chance = random.Random(seed)
 
@@ -106,5 +146,5 @@ def with_false_replies(exchanges: Sequence[Exchange], count: int, seed: int) -> 
 
     replies = [[exchange.reply.text, *islice(strangers(exchange), count)] for exchange in exchanges]
     if any(len(own) <= count for own in replies):
-        raise InputError(_TOO_FEW.format("its test"))
+        raise InputError(_TOO_FEW.format(split))
     return replies

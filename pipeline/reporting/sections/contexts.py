@@ -72,11 +72,11 @@ def _context(run: FinishedRun, exchange: Exchange) -> Context:
 
 def _reply(answer: ShownReply) -> list[str]:
     scores = answer.scores
-    verdict = next((v for v in ("entailed", "contradicted") if scores.get(v)), "neutral")
+    verdict = next((v for v in ("entailed", "contradicted") if scores.get(v) == 1), "neutral")
     weights = [number(weight, ".2f") for weight in answer.generation.presence_weights]
     return [
         scores["reply"],
-        verdict if "entailed" in scores else ABSENT,
+        verdict if "contradicted" in scores else ABSENT,
         number(scores["f1"]),
         *(weights or [ABSENT] * len(PRESENCES)),
     ]

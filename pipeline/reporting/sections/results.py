@@ -1,6 +1,6 @@
 """Every system's metrics on each test set, with intervals and the spread over seeds."""
 
-from ...evaluation.names import METRICS, format_metric
+from ...evaluation.names import METRICS, describe_withheld, format_metric
 from ..blocks import ABSENT, Cell, Paragraph, Section, Table, number_columns, text_columns
 from ..run import FinishedRun
 
@@ -22,8 +22,8 @@ _MEANINGS = {
     "about_user": "Share of replies that the heuristic labeller finds to mention the user.",
     "about_robot": "The same for the robot.",
     "entailed": "Share of replies that the judge finds to follow from the robot's profile.",
-    "contradicted": "Share of replies that the judge finds to contradict the robot's profile. Read "
-    "it with entailed, since a bland reply contradicts nothing.",
+    "contradicted": "Share of replies that the judge finds to contradict the robot's profile or "
+    "its earlier turns. Read it with entailed, since a bland reply contradicts nothing.",
     "contradiction_ratio": "contradicted / (entailed + contradicted). Lower is better.",
     "role_confusion": "Share of replies that the judge finds to state a fact of the user's and "
     "none of the robot's. Lower is better.",
@@ -49,10 +49,19 @@ def results(run: FinishedRun) -> Section:
         "Results",
         [
             Paragraph(reading),
+            *(Paragraph(text, is_warning=True) for text in _caveats(run)),
             *(_table(run, name) for name in run.summary[run.systems[0]]),
             Table("What the metrics mean", text_columns("metric", "meaning"), meanings),
         ],
     )
+
+
+def _caveats(run: FinishedRun) -> list[str]:
+    rules = {name: own[str(run.seeds[0])] for name, own in run.details["selection"].items()}
+    return [
+        *describe_withheld(run.details.get("withheld", {})),
+        *(f"For {name}, {rule['caveat']}." for name, rule in rules.items() if "caveat" in rule),
+    ]
 
 
 def _table(run: FinishedRun, set_name: str) -> Table:

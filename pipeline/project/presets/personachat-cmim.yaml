@@ -1,0 +1,26 @@
+# Paper 1's own contrast, CMIM at 0.3 against none, on real PersonaChat and one CPU core.
+based_on: personachat-cpu
+preset: personachat-cmim
+
+run:
+  systems: [bpdg]
+  variants: [bpdg_no_cmim]
+
+compute:
+  threads: 1
+
+sets: {random: 400, biased: 200, whole: 200, tuning: 50}
+
+classifiers:
+  persona:
+    training: {epochs: 1}
+  relevance:
+    model: joint  # eq. 29
+    training: {epochs: 1, batch_size: 16}
+    max_examples: 4000
+    lengths: {history: 64}
+  tests: {relevance: 300}
+
+selection:  # eq. 32 as printed
+  cmim_weight: 0.3
+  length_penalty: 0.0
