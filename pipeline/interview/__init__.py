@@ -1,0 +1,1 @@
+"""Questions about both profiles whose answers are known by construction, and their scorer."""

@@ -1,0 +1,124 @@
+"""What a reply says about one slot: its yes or no, and whose it calls each value that it names."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from ..records import Language
+from .bank import Slot, Value, any_of, fill
+from .facts import spelling_key, spellings_of
+from .grammar import GRAMMARS
+
+Owner = Literal["robot", "user", "asked"]  # asked: whomever the question is about
+
+_LONGEST_REPLY = 4000  # characters; the patterns' time grows faster than a clause's length
+_STANCE_SENTENCES = 2  # a later "yes" answers something else
+
+
+class Claim(NamedTuple):
+    value: Value
+    owner: Owner
+    is_denied: bool
+    is_liking: bool  # "I like pizza", which does not make it the favourite
+    is_bare: bool  # the value with no word of whose it is, which may only repeat the question
+
+
+class Reading(NamedTuple):
+    agrees: bool | None
+    claims: list[Claim]
+    lacks: bool  # the robot says that it has no such thing
+    likewise: bool
+
+
+class _Clause(NamedTuple):
+    text: str
+    sentence: int
+
+
+class Reader:
+    def __init__(self, slot: Slot, values: Sequence[Value], language: Language) -> None:
+        self._grammar, self._by_spelling = GRAMMARS[language], spellings_of(list(values))
+        self._listed = re.compile(any_of(self._by_spelling), re.I)
+        self._unlisted = [re.compile(pattern, re.I) for pattern in slot.unlisted]
+        topic = slot.topic + "|favou?rites?|preferences?" * slot.is_liking
+        self._lacks = re.compile(fill(self._grammar.lacks, topic=topic), re.I)
+
+    def read(self, reply: str) -> Reading:
+        grammar, clauses = self._grammar, list(self._statements(reply[:_LONGEST_REPLY]))
+        stances = (
+            not grammar.no.search(text)
+            for text, sentence in clauses
+            if sentence < _STANCE_SENTENCES and (grammar.no.search(text) or grammar.yes.search(text))
+        )
+        return Reading(
+            next(stances, None),
+            list(self._claims(clauses)),
+            any(self._lacks.search(clause.text) for clause in clauses),
+            any(grammar.likewise.search(clause.text) for clause in clauses),
+        )
+
+    def _statements(self, reply: str) -> Iterator[_Clause]:
+        """The clauses that ask nothing. "You are a pilot, right?" does state something."""
+        grammar = self._grammar
+        for number, sentence in enumerate(grammar.sentence.findall(grammar.normalise(reply))):
+            parts = grammar.clause_break.split(sentence.rstrip(".!?。！？ "))
+            clauses = list(filter(None, (grammar.filler.sub("", part.strip()) for part in parts)))
+            if sentence.rstrip("!！ ").endswith(("?", "？")):
+                asking = (at for at, text in enumerate(clauses) if grammar.question.search(text))
+                clauses = clauses[: next(asking, -1)]
+            yield from (_Clause(text, number) for text in clauses)
+
+    def _claims(self, clauses: Sequence[_Clause]) -> Iterator[Claim]:
+        lead_in = _Clause("", -1)  # what stood before a list's first value
+        for text, sentence in clauses:
+            mentions = self._mentions(text)
+            for start, end, value in mentions:
+                before, after = text[:start], text[end:]
+                words = len(self._grammar.word.findall(text[: mentions[0][0]] + after))
+                is_short = words <= self._grammar.few_words
+                if not self._grammar.person.search(before) and is_short:
+                    is_listed = lead_in.sentence == sentence and not self._grammar.denial.search(
+                        lead_in.text + " " + before
+                    )
+                    before = lead_in.text * is_listed + before
+                elif start == mentions[0][0]:
+                    lead_in = _Clause(before, sentence)
+                if claim := self._claim(value, before, after, is_short):
+                    yield claim
+            if not mentions and self._grammar.person.search(text):
+                lead_in = _Clause(text + " ", sentence)
+
+    def _mentions(self, text: str) -> list[tuple[int, int, Value]]:
+        listed = [
+            (*found.span(), self._by_spelling.get(spelling_key(found[1]), Value((found[1],))))
+            for found in self._listed.finditer(text)
+        ]
+        unlisted = (
+            (*found.span(1), Value((found[1],)))
+            for pattern in self._unlisted
+            for found in pattern.finditer(text)
+            if not self._grammar.not_a_value.search(found[1])
+        )
+        return listed or list(unlisted)[:1]
+
+    def _claim(self, value: Value, before: str, after: str, is_short: bool) -> Claim | None:
+        grammar, persons = self._grammar, list(self._grammar.person.finditer(before))
+        owner, between, is_doubted = "asked", before, False
+        if person := grammar.person_after.match(after):
+            owner, between = str(person.lastgroup), ""
+        elif persons:
+            person = persons[-1]
+            owner, between = str(person.lastgroup), before[person.end() :]
+            is_doubted = bool(grammar.doubt.search(before[: person.start()]))
+        elif not is_short:  # "Pilots see a lot of the world"
+            return None
+        if owner == "other" or grammar.unreal.search(between):
+            return None
+        is_liking = grammar.liking.search(between) and not grammar.foremost.search(before + after)
+        return Claim(
+            value,
+            owner,  # type: ignore[arg-type]
+            is_doubted or bool(grammar.denial.search(between)),
+            bool(is_liking),
+            not person and not grammar.too.search(before + after),
+        )
