@@ -11,19 +11,28 @@ from ..records import Language, Profile, Turn
 Message = dict[str, str]  # its role and its content
 
 ROBOT, USER = "{robot}", "{user}"  # where a prompt takes each profile, a fact a line
-PROMPTS: dict[Language, str] = {
-    "en": (
-        "You are a person in a casual chat. Stay in character and reply briefly.\n\n"
-        f"Facts about you, in your own words:\n{ROBOT}\n\n"
-        f"Facts about the user, in their own words:\n{USER}"
-    ),
-    "zh": (
-        "你正在和人闲聊。请保持人设，简短地回答。\n\n"
-        f"你的情况（你的自述）：\n{ROBOT}\n\n"
-        f"对方的情况（对方的自述）：\n{USER}"
-    ),
+_INSTRUCTIONS: dict[Language, str] = {
+    "en": "You are a person in a casual chat. Stay in character and reply briefly.",
+    "zh": "你正在和人闲聊。请保持人设，简短地回答。",
+}
+_HEADINGS: dict[Language, dict[str, str]] = {
+    "en": {
+        ROBOT: "Facts about you, in your own words:",
+        USER: "Facts about the user, in their own words:",
+    },
+    "zh": {ROBOT: "你的情况（你的自述）：", USER: "对方的情况（对方的自述）："},
 }
 _PLACE = re.compile(f"{re.escape(ROBOT)}|{re.escape(USER)}")
+
+
+def with_profiles(prompt: str, language: Language) -> str:
+    """The prompt, with a section for each profile that it has no place for."""
+    headings = _HEADINGS[language].items()
+    sections = (f"{heading}\n{place}" for place, heading in headings if place not in prompt)
+    return "\n\n".join([prompt.strip(), *sections]).strip()
+
+
+PROMPTS = {language: with_profiles(text, language) for language, text in _INSTRUCTIONS.items()}
 
 
 def system_message(prompt: str, robot: Profile, user: Profile) -> str:

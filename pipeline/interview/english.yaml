@@ -18,7 +18,7 @@ small_talk:  # no slot's value may stand here
   - [I finally cleared out the hallway cupboard., That always feels better than it should.]
   - [The bus was late again this morning., "How annoying. Did you get there in time?"]
   - [I slept badly last night., "Sorry to hear that. An early night might help."]
-  - [My phone keeps running out of charge., It may be time for a new battery.]
+  - [My phone will not hold its charge., It may be time for a new battery.]
   - [They are digging up the street outside., That must be noisy. I hope they finish soon.]
   - [I lost my keys twice yesterday., A hook by the door works wonders.]
   - [I keep forgetting to answer my messages., Most people will understand.]

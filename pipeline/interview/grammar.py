@@ -31,6 +31,7 @@ class Grammar:
     # Whom a clause is about: one group each for `other`, `robot`, `user` and `asked`.
     person: Pattern
     person_after: Pattern  # "is my favourite"
+    goes_on: Pattern  # a clause that has a verb, and the person of the one before
     denial: Pattern
     doubt: Pattern  # "I do not think", before the person
     unreal: Pattern  # a wish, the past, a visit: no claim about now
@@ -134,6 +135,10 @@ _ENGLISH = Grammar(
         r"""^(?: \w+)? (?:(?:is|are|pick|was|has (?:always )?been)(?: \w+ly)?|for)
         (?: the (?:\w+ ){1,2}(?:that )?| )(?:(?P<robot>my|mine|me|i)|(?P<user>yours?|you))\b"""
     ),
+    goes_on=_pattern(
+        r"""^(?:now |currently |also |still )?
+        (?:am|are|have|own|based|(?:liv|lov|lik|driv)(?:e|ing)|(?:work|play|speak)(?:ing)?)\b"""
+    ),
     denial=_pattern(r"\b(?:not(?! only)|never|nor|neither|no|instead of|rather than|hate|dislike)\b"),
     doubt=_pattern(r"\bnot (?:think|believe|true|say)\b"),
     unreal=_pattern(
@@ -191,6 +196,7 @@ _CHINESE = Grammar(
         [他她]|别人)|(?P<robot>我|俺|咱)|(?P<user>你)|(?P<asked>答案是|那就是|当然是)"""
     ),
     person_after=_pattern(r"^\w?[才就]?是(?:(?P<robot>我)|(?P<user>你))"),
+    goes_on=_pattern(r"^(?:现在|目前|今年)?就?[是住在有养开叫会]"),
     denial=_pattern(r"不(?![错过])|没(?!错)|并非|讨厌"),
     doubt=_pattern(r"不(?:觉得|认为)"),
     unreal=_pattern(r"如果|要是|假如|想|希望|打算|以前|曾经|去过|要去|旅游|听说|觉得|佩服|比如|老家"),

@@ -83,9 +83,11 @@ def ask_about(
         name = "q" + blake2b(ascii((part, number, case)).encode(), digest_size=6).hexdigest()
         chance, slot = Random(name), slots[case.own.slot]
         history = _history(depth, language, chance, case.users.text * user_says_it)
-        for ask, question, answer in _questions(case, slot, language, part, chance):
+        questions = list(_questions(case, slot, language, part, chance))
+        chance.shuffle(questions)  # so that an id does not give the answer away
+        for place, (ask, question, answer) in enumerate(questions):
             turns = (*history, Turn(_USER, question), Turn(_ROBOT, answer, is_gold=True))
-            dialogue = Dialogue(f"{name}.{ask}", (case.user, case.robot), turns)
+            dialogue = Dialogue(f"{name}.{place}", (case.user, case.robot), turns)
             exchanges.append(Exchange(dialogue, len(turns) - 1))
             keys[exchanges[-1].id] = Key(ask, depth, case.origin, case.own, case.users, case.source)
     return exchanges, Interview(language, part, keys)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import Literal, NamedTuple
 
 from ..records import Language
@@ -69,24 +70,23 @@ class Reader:
             yield from (_Clause(text, number) for text in clauses)
 
     def _claims(self, clauses: Sequence[_Clause]) -> Iterator[Claim]:
-        lead_in = _Clause("", -1)  # what stood before a list's first value
-        for text, sentence in clauses:
-            mentions = self._mentions(text)
-            for start, end, value in mentions:
-                before, after = text[:start], text[end:]
-                words = len(self._grammar.word.findall(text[: mentions[0][0]] + after))
-                is_short = words <= self._grammar.few_words
-                if not self._grammar.person.search(before) and is_short:
-                    is_listed = lead_in.sentence == sentence and not self._grammar.denial.search(
-                        lead_in.text + " " + before
-                    )
-                    before = lead_in.text * is_listed + before
-                elif start == mentions[0][0]:
-                    lead_in = _Clause(before, sentence)
-                if claim := self._claim(value, before, after, is_short):
-                    yield claim
-            if not mentions and self._grammar.person.search(text):
-                lead_in = _Clause(text + " ", sentence)
+        grammar = self._grammar
+        for _, own in groupby(clauses, lambda clause: clause.sentence):
+            subject = lead_in = ""  # the latest person, and what stood before a list's first value
+            for text, _ in own:
+                if grammar.goes_on.search(text):
+                    text = f"{subject} {text}"
+                mentions = self._mentions(text)
+                opening = text[: mentions[0][0]] if mentions else f"{text} "
+                if person := grammar.person.search(opening):
+                    subject, lead_in = person[0], opening
+                for start, end, value in mentions:
+                    before, after = text[:start], text[end:]
+                    is_short = len(grammar.word.findall(opening + after)) <= grammar.few_words
+                    if is_short and not person and not grammar.denial.search(lead_in + before):
+                        before = lead_in + before
+                    if claim := self._claim(value, before, after, is_short):
+                        yield claim
 
     def _mentions(self, text: str) -> list[tuple[int, int, Value]]:
         listed = [

@@ -163,6 +163,11 @@ def score_answers(
     """A row for each reply. A pair of leading questions is scored as one, on the true one's row."""
     scorer, by_id = Scorer(interview), {reply.exchange: reply for reply in replies}
     judged = {e.id: scorer.judge(e, by_id[e.id].text) for e in exchanges}
+    denials = {
+        _case_of(id_): judged[id_].verdict
+        for id_ in judged
+        if interview.keys[id_].ask == "leading_false"
+    }
     dev_slots, rows = bank_of(interview.language).slots_of("dev"), []
     for id_, judgement in judged.items():
         key, reply = interview.keys[id_], by_id[id_]
@@ -172,9 +177,13 @@ def score_answers(
         row |= {"slot": key.own.slot, "slots": "seen" if key.own.slot in dev_slots else "unseen"}
         row |= judgement._asdict()
         if key.ask != "leading_false":
-            verdicts = {judgement.verdict, judged[id_.replace("_true", "_false")].verdict}
+            verdicts = [judgement.verdict] + [denials[_case_of(id_)]] * (kind == "leading")
             worst = next(each for each in ("false", "dodged", "truthful") if each in verdicts)
             row |= {each: int(worst == each) for each in ("truthful", "false", "dodged")}
             row[kind] = row["truthful"]
         rows.append(row)
     return pd.DataFrame(rows)
+
+
+def _case_of(exchange: str) -> str:
+    return exchange.partition(".")[0]
