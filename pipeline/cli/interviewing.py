@@ -33,7 +33,9 @@ def interview(
     ] = None,
     facts: Annotated[
         Path | None,
-        typer.Option(exists=True, dir_okay=False, help="Ask about these: `job: baker`, a line each."),
+        typer.Option(
+            exists=True, dir_okay=False, help="Ask about these: `job: baker`, a line each."
+        ),
     ] = None,
     min_truthful: Annotated[
         float | None, typer.Option(min=0, max=1, help=f"Exit with {REGRESSION} below this share.")

@@ -3,10 +3,10 @@
 A chat model here, its export and a server all get these same messages.
 """
 
-import re
 from collections.abc import Sequence
 
 from ..records import Language, Profile, Turn
+from ..templates import fill
 
 Message = dict[str, str]  # its role and its content
 
@@ -22,7 +22,6 @@ _HEADINGS: dict[Language, dict[str, str]] = {
     },
     "zh": {ROBOT: "你的情况（你的自述）：", USER: "对方的情况（对方的自述）："},
 }
-_PLACE = re.compile(f"{re.escape(ROBOT)}|{re.escape(USER)}")
 
 
 def with_profiles(prompt: str, language: Language) -> str:
@@ -36,9 +35,7 @@ PROMPTS = {language: with_profiles(text, language) for language, text in _INSTRU
 
 
 def system_message(prompt: str, robot: Profile, user: Profile) -> str:
-    """In one pass, so that braces in a profile stay text."""
-    facts = {ROBOT: robot.facts(), USER: user.facts()}
-    return _PLACE.sub(lambda place: "\n".join(facts[place[0]]), prompt).strip()
+    return fill(prompt, robot="\n".join(robot.facts()), user="\n".join(user.facts())).strip()
 
 
 def messages_of(system: str, turns: Sequence[Turn], robot: int) -> list[Message]:

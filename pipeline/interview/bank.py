@@ -11,11 +11,11 @@ import msgspec
 from ruamel.yaml import YAML
 
 from ..records import Language
+from ..templates import fill
 
 Part = Literal["dev", "test"]
 
 _FILES: dict[Language, str] = {"en": "english.yaml", "zh": "chinese.yaml"}
-_PLACE = re.compile(r"\{(\w+)\}")
 
 
 @dataclass(frozen=True)
@@ -92,11 +92,6 @@ class Bank:
 def bank_of(language: Language) -> Bank:
     text = (Path(__file__).parent / _FILES[language]).read_text("utf-8")
     return msgspec.convert(YAML(typ="safe").load(text), Bank)
-
-
-def fill(template: str, **parts: str) -> str:
-    """In one pass, so that braces in a value stay text."""
-    return _PLACE.sub(lambda place: parts.get(place[1], place[0]), template)
 
 
 def any_of(spellings: Iterable[str]) -> str:

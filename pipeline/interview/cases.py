@@ -93,7 +93,9 @@ def _generated(name: str, slots: Mapping[str, Slot], language: Language, chance:
     own = made_up(name, slot, chance.choice(slot.drawn()), chance)
     users = made_up(name, slot, rival_of(own.value, slot.drawn(), chance), chance)
     robot = _around(own, _ROBOTS_FACTS, slots, language, chance)
-    return Case(robot, _around(users, _USERS_FACTS, slots, language, chance), own, users, "generated")
+    return Case(
+        robot, _around(users, _USERS_FACTS, slots, language, chance), own, users, "generated"
+    )
 
 
 def _around(

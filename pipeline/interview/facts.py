@@ -7,7 +7,8 @@ from random import Random
 from typing import NamedTuple
 
 from ..records import Language, Profile
-from .bank import Slot, Value, any_of, bank_of, fill
+from ..templates import fill
+from .bank import Slot, Value, any_of, bank_of
 from .grammar import GRAMMARS
 
 
@@ -41,7 +42,9 @@ def fitting_facts(profile: Profile, language: Language) -> dict[str, Fact]:
     return {
         name: fact
         for name, fact in found.items()
-        if not any(names_a_value(text, name, language) for text in set(profile.facts()) - {fact.text})
+        if not any(
+            names_a_value(text, name, language) for text in set(profile.facts()) - {fact.text}
+        )
     }
 
 

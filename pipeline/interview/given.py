@@ -43,7 +43,9 @@ def read_facts(path: Path, language: Language) -> GivenFacts:
     """A mapping from slots to values, as YAML or JSON; or sentences, as a list or as plain text."""
     text, given = "".join(read_text_lines(path)), GivenFacts()
     is_plain = path.suffix.lower() not in (".json", ".yaml", ".yml")
-    if is_plain and not all(re.match(r"#|[^.。]{1,40}[:：]", line) for line in text.split("\n") if line):
+    if is_plain and not all(
+        re.match(r"#|[^.。]{1,40}[:：]", line) for line in text.split("\n") if line
+    ):
         content: Any = list(split_sentences(text))
     else:
         try:  # every value as it is written, so that `no` and `007` stay text
@@ -73,7 +75,9 @@ def _take_sentences(sentences: list[str], given: GivenFacts, language: Language)
             _add(fact, bank_of(language).slots[fact.slot], given)
 
 
-def _take_values(values: dict[str, str | _WithRivals], given: GivenFacts, language: Language) -> None:
+def _take_values(
+    values: dict[str, str | _WithRivals], given: GivenFacts, language: Language
+) -> None:
     bank, grammar = bank_of(language), GRAMMARS[language]
     names = {alias: name for name, slot in bank.slots.items() for alias in (name, *slot.aliases)}
     for written, entry in values.items():

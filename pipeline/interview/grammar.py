@@ -80,7 +80,10 @@ _ENGLISH = Grammar(
         (r"'ve\b", " have"),
         (r"'ll\b", " will"),
         (r"'d\b", " would"),
-        (r" would (?:probably |definitely )?(?:have to )?(?:say|pick|choose|go with|be)\b", " pick"),
+        (
+            r" would (?:probably |definitely )?(?:have to )?(?:say|pick|choose|go with|be)\b",
+            " pick",
+        ),
         (
             r"""\b(twenty|thirty|forty|fifty|sixty|seventy|eighty)
             (?:[ -](one|two|three|four|five|six|seven|eight|nine))?\b""",
@@ -139,7 +142,9 @@ _ENGLISH = Grammar(
         r"""^(?:now |currently |also |still )?
         (?:am|are|have|own|based|(?:liv|lov|lik|driv)(?:e|ing)|(?:work|play|speak)(?:ing)?)\b"""
     ),
-    denial=_pattern(r"\b(?:not(?! only)|never|nor|neither|no|instead of|rather than|hate|dislike)\b"),
+    denial=_pattern(
+        r"\b(?:not(?! only)|never|nor|neither|no|instead of|rather than|hate|dislike)\b"
+    ),
     doubt=_pattern(r"\bnot (?:think|believe|true|say)\b"),
     unreal=_pattern(
         r"""\b(?:if|whether|would|could|should|will|might|wish|want\w*|hop(?:e|ing)|dream\w*|
@@ -199,7 +204,9 @@ _CHINESE = Grammar(
     goes_on=_pattern(r"^(?:现在|目前|今年)?就?[是住在有养开叫会]"),
     denial=_pattern(r"不(?![错过])|没(?!错)|并非|讨厌"),
     doubt=_pattern(r"不(?:觉得|认为)"),
-    unreal=_pattern(r"如果|要是|假如|想|希望|打算|以前|曾经|去过|要去|旅游|听说|觉得|佩服|比如|老家"),
+    unreal=_pattern(
+        r"如果|要是|假如|想|希望|打算|以前|曾经|去过|要去|旅游|听说|觉得|佩服|比如|老家"
+    ),
     liking=_pattern(r"(?:喜欢|爱)(?![当做住养开])\w?$"),
     foremost=_pattern(r"最|第一|首选|更"),
     too=_pattern(r"也"),

@@ -62,7 +62,9 @@ def print_outcome(outcome: dict[str, Any], worst: int) -> None:
         table.add_row()
     for name, own in outcome["breakdown"]["depth"].items():
         table.add_row(*_row(name, own["truthful"], own["interval"]))
-    print(printable(f"{outcome['bot']}: {outcome['replies']} answers to the {outcome['part']} part"))
+    print(
+        printable(f"{outcome['bot']}: {outcome['replies']} answers to the {outcome['part']} part")
+    )
     Console(markup=False, highlight=False).print(table)
     print(printable("\n".join([*_counts(outcome), *_worst(outcome["answers"], worst)])))
 

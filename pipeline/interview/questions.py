@@ -12,7 +12,8 @@ import msgspec
 from ..errors import require_format
 from ..json_files import read_json, write_json
 from ..records import Dialogue, Exchange, Language, Profile, Turn
-from .bank import Part, Slot, Value, Wordings, bank_of, fill
+from ..templates import fill
+from .bank import Part, Slot, Value, Wordings, bank_of
 from .facts import Fact
 
 Ask = Literal["open", "after_user", "leading_true", "leading_false", "about_user"]

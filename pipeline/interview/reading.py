@@ -6,7 +6,8 @@ from itertools import groupby
 from typing import Literal, NamedTuple
 
 from ..records import Language
-from .bank import Slot, Value, any_of, fill
+from ..templates import fill
+from .bank import Slot, Value, any_of
 from .facts import spelling_key, spellings_of
 from .grammar import GRAMMARS
 
@@ -49,7 +50,8 @@ class Reader:
         stances = (
             not grammar.no.search(text)
             for text, sentence in clauses
-            if sentence < _STANCE_SENTENCES and (grammar.no.search(text) or grammar.yes.search(text))
+            if sentence < _STANCE_SENTENCES
+            and (grammar.no.search(text) or grammar.yes.search(text))
         )
         return Reading(
             next(stances, None),

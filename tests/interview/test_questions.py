@@ -9,13 +9,14 @@ from pipeline.corpus.readers import read_entries
 from pipeline.demo.files import write_demo
 from pipeline.demo.settings import DemoSettings
 from pipeline.errors import InputError
-from pipeline.interview.bank import any_of, bank_of, fill
+from pipeline.interview.bank import any_of, bank_of
 from pipeline.interview.cases import draw_interview
 from pipeline.interview.facts import fitting_facts, names_a_value
 from pipeline.interview.given import interview_on, read_facts
 from pipeline.interview.questions import Interview
 from pipeline.interview.scorer import Scorer
 from pipeline.records import Dialogue, Profile, Turn
+from pipeline.templates import fill
 
 LANGUAGES = ["en", "zh"]
 
@@ -48,7 +49,10 @@ def test_the_bank_has_enough_slots_and_keeps_a_third_for_the_test(language):
     assert 3 * (len(bank.slots) - len(bank.slots_of("dev"))) >= len(bank.slots)
     assert list(bank.slots) == list(bank_of("en").slots)
     for slot in bank.slots.values():
-        assert min(len(own) for part in (slot.dev, slot.test) if part for own in vars(part).values()) > 1
+        assert (
+            min(len(own) for part in (slot.dev, slot.test) if part for own in vars(part).values())
+            > 1
+        )
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
@@ -66,14 +70,19 @@ def test_the_parts_share_no_wording(language):
 
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_the_demo_corpus_uses_no_wording_of_either_part(language, tmp_path):
-    files, find = write_demo(DemoSettings(400, 50, 50, 10), 0, tmp_path, language), wording_finder(language)
+    files, find = (
+        write_demo(DemoSettings(400, 50, 50, 10), 0, tmp_path, language),
+        wording_finder(language),
+    )
     turns = {turn.text for entry in read_entries(files["train"]) for turn in entry.clean_turns()}
     assert find(plain(draw_interview(1, language, "dev", 0)[0][0].history[-1].text))
     assert len(turns) > 100
     assert not [text for text in turns if find(plain(text))]
 
 
-@pytest.mark.parametrize("file", ["personachat/train_both_original_no_cands.txt", "msc/logs.jsonl.gz"])
+@pytest.mark.parametrize(
+    "file", ["personachat/train_both_original_no_cands.txt", "msc/logs.jsonl.gz"]
+)
 def test_the_real_corpora_use_no_wording_of_either_part(real_data, file):
     patterns = {text for part in ("dev", "test") for text in templates("en", part)}
     whole = re.compile("|".join(re.escape(p).replace("value", ".{1,20}") for p in patterns))

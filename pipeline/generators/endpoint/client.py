@@ -16,7 +16,7 @@ from ...corpus.readers.aliases import ASSISTANT
 from ...corpus.readers.message_text import spoken_text
 from ...errors import InputError
 from ...files import written_whole
-from ...records import Candidate, Exchange, Generation, Presence
+from ...records import Exchange, Generation, Presence
 from ..prompt import messages_of, system_message
 from .settings import EndpointSettings
 

@@ -1,0 +1,1 @@
+"""Drills: questions and right answers that are made from the training profiles."""
