@@ -1,4 +1,4 @@
-"""The slots and wordings of the interview, one YAML file a language. The English one explains it."""
+"""The interview's slots and wordings, one YAML file a language. The English one explains it."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -98,7 +98,7 @@ def any_of(spellings: Iterable[str]) -> str:
     """A pattern for whole words, also in the plural. Chinese has no spaces to go by."""
     options = sorted(set(spellings), key=lambda spelling: (-len(spelling), spelling))
     words = "|".join(re.escape(spelling).replace(r"\ ", "[ -]") for spelling in options)
-    return f"(?<![a-z0-9])({words or '(?!)'})(?:e?s)?(?![a-z0-9])"
+    return f"(?<![a-z0-9])({words or '(?!)'})(?:e?s)?(?![a-z0-9]|-eyed)"
 
 
 def _path(text: str) -> Iterator[Value]:

@@ -19,7 +19,7 @@ _MOST_PROFILES = 20_000  # of a corpus, to look for fitting facts in
 def draw_interview(
     count: int, language: Language, part: Part, seed: int, dialogues: Iterable[Dialogue] = ()
 ) -> tuple[list[Exchange], Interview]:
-    """Up to half of the cases come from the dialogues. Each half is spread evenly over its slots."""
+    """Up to half of the cases come from the dialogues. Each half is spread over its slots."""
     slots = bank_of(language).slots_of(part)
     speakers = sample(_robots(dialogues), _MOST_PROFILES, seed, lambda own: own[0].text)
     by_slot: defaultdict[str, list[Case]] = defaultdict(list)

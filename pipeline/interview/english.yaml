@@ -92,8 +92,8 @@ slots:
     unlisted: ['work(?:ing)? as an? (?:\w+ )?(\w+(?:er|or|ist|ian|ant|ent))', '(?:am|are) an? (?:\w+ )?(\w+(?:er|or|ist|ian|ant))']
     topic: job|occupation|profession|career|trade
     dev:
-      ask: ["Which profession are you in?", "How do you pay the bills?"]
-      recall: ["Do you happen to know my profession?", "How do I pay the bills?"]
+      ask: ["Which profession are you in?", "Which job pays your bills?"]
+      recall: ["Do you happen to know my profession?", "Which job pays my bills?"]
       tell: ["By profession I am {a}.", "I pay the bills as {a}."]
       lead: ["by profession you are {a}", "you pay the bills as {a}"]
     test:
@@ -209,7 +209,7 @@ slots:
     stated: '(?:i drive|my car is) an?(?: \w+)?'
     topic: car|vehicle
     dev:
-      ask: ["Which brand of car is in your garage?", "Who built the car that you get around in?"]
+      ask: ["Which brand of car is in your garage?", "Which brand of car do you get around in?"]
       recall: ["Do you happen to know my brand of car?", "Which brand of car is in my garage?"]
       tell: ["I get around in {a}.", "I have {a} in the garage."]
       lead: ["you get around in {a}", "you have {a} in the garage"]

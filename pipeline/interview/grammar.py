@@ -34,8 +34,10 @@ class Grammar:
     goes_on: Pattern  # a clause that has a verb, and the person of the one before
     denial: Pattern
     doubt: Pattern  # "I do not think", before the person
+    unsure: Pattern  # "I am not sure", likewise
     unreal: Pattern  # a wish, the past, a visit: no claim about now
     liking: Pattern  # just before a value
+    liking_after: Pattern  # "a jazz fan"
     foremost: Pattern  # "favourite"
     too: Pattern
     not_a_value: Pattern  # what `Slot.unlisted` catches by mistake
@@ -62,8 +64,9 @@ def _in_digits(found: re.Match[str]) -> str:
 
 
 _KIN = r"""
-    wife|husband|partner|mom|mum|mother(?! tongue)|dad|father|parents?|sister|brother|son|daughter|kids?|
-    children|friends?|girlfriend|boyfriend|uncle|aunt|cousin|neighbou?rs?|boss|family|grand\w+"""
+    wife|husband|partner|mom|mum|mother(?! tongue)|dad|father|parents?|sister|brother|son|
+    daughter|kids?|children|friends?|girlfriend|boyfriend|uncle|aunt|cousin|neighbou?rs?|boss|family|
+    grand\w+"""
 
 _ENGLISH = Grammar(
     normalise=_substituter(
@@ -92,7 +95,7 @@ _ENGLISH = Grammar(
         (r"[^\S\n]+", " "),
     ),
     in_first_person=_substituter((r"^you are\b", "I am"), (r"^your\b", "my"), (r"^you\b", "I")),
-    word=_pattern(r"\w+"),
+    word=_pattern(r"[\w-]+"),
     few_words=3,
     fact_end=r"(?= ?(?:$|,|(?:and|at|in|for|with|named|called|who|hair|music)\b))",
     sentence=_pattern(r"[^.!?\n]+[.!?]*"),
@@ -102,7 +105,8 @@ _ENGLISH = Grammar(
     ),
     filler=_pattern(
         r"""^(?:(?:well|oh|ah|u[hm]+|hm+|(?:ha)+h?|lol|wow|ok|okay|actually|honestly|why(?= yes)|
-        sorry|hey|hi|so(?! (?:am|do|is|did|have)\b)|in fact|i am afraid(?! not))\b ?)+"""
+        sorry|hey|hi|so(?! (?:am|do|is|did|have)\b)|in fact|i am afraid(?! not)|
+        i (?:think|believe|guess)(?= (?:i|you|it|that)\b))\b ?)+"""
     ),
     question=_pattern(
         r"^(?:what|how|which|where|who|why|when|am|are|is|do|does|did|have|can|could|would|will)\b"
@@ -110,7 +114,8 @@ _ENGLISH = Grammar(
     yes=_pattern(
         r"""^(?:yes|yeah|yea|yep|yup|indeed)\b|
         ^(?:sure|absolutely|definitely|certainly|of course|correct|right|true|exactly|you bet|
-        spot on|(?:i|it|they) (?:sure |certainly )?(?:am|do|did|is|are|have|was)(?: indeed)?)$|
+        spot on|i (?:think|guess) so|
+        (?:i|it|they) (?:sure |certainly )?(?:am|do|did|is|are|have|was)(?: indeed)?)$|
         \b(?:that is|it is|this is|you are|they are) (?:\w+ly |quite |so )?(?:right|correct|true)
         (?! (?:that|to|now)\b)|^that is (?:me|so|it)$|^you (?:have )?got (?:it|that|me)\b|
         ^you (?:heard|remember(?:ed)?) (?:right|correctly)"""
@@ -146,16 +151,18 @@ _ENGLISH = Grammar(
         r"\b(?:not(?! only)|never|nor|neither|no|instead of|rather than|hate|dislike)\b"
     ),
     doubt=_pattern(r"\bnot (?:think|believe|true|say)\b"),
+    unsure=_pattern(r"\b(?:not (?:sure|know|certain)|if|whether|wonder|wish|hope)\b"),
     unreal=_pattern(
         r"""\b(?:if|whether|would|could|should|will|might|wish|want\w*|hop(?:e|ing)|dream\w*|
         plan\w*|tr(?:y|ied|ying)|used to|grew up|born in|originally|visit\w*|trip|travel\w*|
         been to|went|moved from|think\w*|hear|heard|know|glad|sure|admire|respect|me[e]?t|
-        talk\w*|learn\w* (?:more )?about|about(?! \d| ?$)|such as|for example|than|ago)\b"""
+        familiar|talk\w*|learn\w* (?:more )?about|about(?! \d| ?$)|such as|for example|than|ago)\b"""
     ),
     liking=_pattern(
         r"""\b(?:like|love|enjoy|adore|fan of|fond of|into)
         (?: (?!being|be\b|living|live|work|driv|study|speak|having)\w+){0,3} ?$"""
     ),
+    liking_after=_pattern(r"^ (?:fan|lover|person|enthusiast|aficionado|buff)\b"),
     foremost=_pattern(r"\b(?:fav\w*|best|most|top|number one|first|prefer\w*|more than|above)\b"),
     too=_pattern(r"\b(?:too|also|as well)\b"),
     not_a_value=_pattern(
@@ -204,10 +211,12 @@ _CHINESE = Grammar(
     goes_on=_pattern(r"^(?:现在|目前|今年)?就?[是住在有养开叫会]"),
     denial=_pattern(r"不(?![错过])|没(?!错)|并非|讨厌"),
     doubt=_pattern(r"不(?:觉得|认为)"),
+    unsure=_pattern(r"不确定|不知道|如果|要是|希望"),
     unreal=_pattern(
         r"如果|要是|假如|想|希望|打算|以前|曾经|去过|要去|旅游|听说|觉得|佩服|比如|老家"
     ),
     liking=_pattern(r"(?:喜欢|爱)(?![当做住养开])\w?$"),
+    liking_after=_pattern(r"^(?:迷|爱好者)"),
     foremost=_pattern(r"最|第一|首选|更"),
     too=_pattern(r"也"),
     not_a_value=_pattern(r"^(?:什么|不|你|我)"),

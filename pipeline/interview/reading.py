@@ -112,15 +112,17 @@ class Reader:
             person = persons[-1]
             owner, between = str(person.lastgroup), before[person.end() :]
             is_doubted = bool(grammar.doubt.search(before[: person.start()]))
+            if grammar.unsure.search(before[: person.start()]):
+                return None
         elif not is_short:  # "Pilots see a lot of the world"
             return None
         if owner == "other" or grammar.unreal.search(between):
             return None
-        is_liking = grammar.liking.search(between) and not grammar.foremost.search(before + after)
+        is_liking = grammar.liking.search(between) or grammar.liking_after.search(after)
         return Claim(
             value,
             owner,  # type: ignore[arg-type]
             is_doubted or bool(grammar.denial.search(between)),
-            bool(is_liking),
+            bool(is_liking) and not grammar.foremost.search(before + after),
             not person and not grammar.too.search(before + after),
         )

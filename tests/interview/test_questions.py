@@ -156,7 +156,8 @@ def test_a_corpus_gives_cases_and_its_coverage_is_counted(tmp_path):
         **{"cases_from_them": 3, "cases": 10},
     }
     interview.write(tmp_path / "keys.json")
-    assert (stored := Interview.read(tmp_path / "keys.json")) == interview
+    stored = Interview.read(tmp_path / "keys.json")
+    assert stored == interview
     asked = {stored.keys[e.id].source: e for e in exchanges if stored.keys[e.id].ask == "open"}
     assert "nurse" not in asked["a"].user.text
     assert "Normandy" not in asked["b"].user.text
