@@ -50,9 +50,9 @@ stages:
       - data/${preset}/labelled
 
   sets:
-    desc: Draw the replies to tune and test on
+    desc: Draw the replies to tune and test on, and the interview's questions
     cmd: python -m stages sets
-    params: [sets, seed, {code.yaml: [sets]}]
+    params: [language, sets, interview, seed, {code.yaml: [sets]}]
     deps:
       - data/${preset}/labelled/dev.parquet
       - data/${preset}/labelled/test.parquet
@@ -82,7 +82,7 @@ stages:
     outs:
       - metrics/${preset}/card.json: {cache: false}
 
-  # Paper 2's negative sets
+  # What a generator can learn from beside it: paper 2's negative sets, and drills
 
   word2vec:
     desc: Negative sets from Word2Vec neighbours
@@ -112,17 +112,29 @@ stages:
     outs:
       - data/${preset}/negatives/conceptnet.tsv
 
-  negatives:
-    desc: Hand a system the negative sets that it asks for
+  drills:
+    desc: Make questions and right answers from the training profiles
+    cmd: python -m stages drills
+    params: [language, drills, seed, {code.yaml: [drills]}]
+    deps:
+      - data/${preset}/filtered/train.parquet
+      - data/${preset}/negatives/conceptnet.tsv
+    outs:
+      - data/${preset}/drills.parquet
+
+  supplies:
+    desc: Hand a system the negative sets, drills or file of replies that it asks for
     matrix:
       system: ${run.systems}
-    cmd: python -m stages negatives ${item.system}
-    params: ["systems.${item.system}.negatives", {code.yaml: [negatives]}]
+    cmd: python -m stages supplies ${item.system}
+    params: [{plan.yaml: ["${item.system}.supplies"]}, {code.yaml: [supplies]}]
     deps:
       - data/${preset}/negatives/word2vec.tsv
       - data/${preset}/negatives/conceptnet.tsv
+      - data/${preset}/drills.parquet
+      - data/local
     outs:
-      - data/${preset}/negatives/by_system/${item.system}.tsv
+      - data/${preset}/supplies/${item.system}
 
   # The classifiers
 
@@ -211,7 +223,7 @@ stages:
       - data/${preset}/labelled/train.parquet
       - data/${preset}/labelled/dev.parquet
       - data/${preset}/lengths.json
-      - data/${preset}/negatives/by_system/${item.system}.tsv
+      - data/${preset}/supplies/${item.system}
     outs:
       - models/${preset}/generators/${key}
       - data/${preset}/provenance/${key}.json
@@ -223,7 +235,7 @@ stages:
     desc: Diverse beam search, and the likelihood of the gold replies
     matrix: *generators
     cmd: python -m stages candidates ${item.system} ${item.seed}
-    params: [decoding, {code.yaml: ["candidates.${item.system}"]}]
+    params: [{plan.yaml: ["${item.system}.decoding"]}, {code.yaml: ["candidates.${item.system}"]}]
     deps:
       - models/${preset}/generators/${key}
       - data/${preset}/sets
@@ -235,8 +247,7 @@ stages:
     matrix: *generators
     cmd: python -m stages forced ${item.system} ${item.seed}
     params:
-      - decoding
-      - plan.yaml: ["${item.system}.forced"]
+      - plan.yaml: ["${item.system}.decoding", "${item.system}.forced"]
       - code.yaml: ["forced.${item.system}"]
     deps:
       - models/${preset}/generators/${key}
@@ -272,7 +283,10 @@ stages:
     desc: For each system, one folder with all that it needs to reply
     matrix: *generators
     cmd: python -m stages responder ${item.system} ${item.seed}
-    params: [language, decoding, {plan.yaml: ["${item.system}.choices"]}, {code.yaml: [responder]}]
+    params:
+      - language
+      - plan.yaml: ["${item.system}.decoding", "${item.system}.choices"]
+      - code.yaml: [responder]
     deps:
       - models/${preset}/generators/${key}
       - models/${preset}/relevance

@@ -15,10 +15,12 @@ from tqdm import tqdm
 
 from .engine.decoding.settings import DecodingSettings
 from .errors import InputError
+from .generators.outside import Outside
 from .generators.protocols import Generator
+from .json_files import read_json
 from .ranking.ranker import Ranker
-from .records import Exchange, Reply
-from .responder_folder import read_responder
+from .records import Exchange, Language, Reply
+from .responder_folder import SETTINGS, read_responder
 from .sampling import chunks
 
 if TYPE_CHECKING:
@@ -29,11 +31,18 @@ _GREEDY_AT_ONCE = 120  # exchanges
 _RESUMES_WITHIN = 24 * 3600  # seconds; the bot may well have changed since
 
 
+def responder_language(bot: str | None) -> Language | None:
+    """None if the bot is no responder."""
+    if not bot or not (path := Path(bot, SETTINGS)).is_file():
+        return None
+    return read_json(path)["language"]
+
+
 def ask_server(
     server: dict[str, Any], exchanges: Sequence[Exchange], max_tokens: int | None, fresh: bool
 ) -> list[Reply]:
     """Replies are kept only until all are there, so that a changed bot never gets an old score."""
-    from .generators.endpoint.client import Endpoint
+    from .generators.endpoint.model import Endpoint
     from .generators.endpoint.settings import EndpointSettings
 
     try:
@@ -45,9 +54,10 @@ def ask_server(
     for folder in cache.parent.glob("*/"):
         if (fresh and folder == cache) or time.time() - folder.stat().st_mtime > _RESUMES_WITHIN:
             shutil.rmtree(folder, ignore_errors=True)
-    generations = Endpoint(settings, max_tokens or _MAX_TOKENS, cache).candidates(exchanges)
+    outside = Outside(cache, cache, max_tokens or _MAX_TOKENS)
+    generations = Endpoint(settings, outside).candidates(exchanges)
     shutil.rmtree(cache, ignore_errors=True)
-    return list(map(Ranker().reply, generations))
+    return [generation.reply(generation.candidates[0]) for generation in generations]
 
 
 def ask_responder(
@@ -88,6 +98,7 @@ def _ask(
     replies = list[Reply]()
     with tqdm(total=len(exchanges), unit="reply", disable=None, leave=False) as bar:
         for part in chunks(exchanges, decoding.batch_size):
-            replies += map(ranker.reply, ranker.with_signals(part, decoder.candidates(part)))
+            generations = ranker.with_signals(part, decoder.candidates(part))
+            replies += (own.reply(ranker.rule.choose(own.candidates)) for own in generations)
             bar.update(len(part))
     return replies

@@ -146,9 +146,17 @@ class Generation:
 
     exchange: str
     candidates: tuple[Candidate, ...]
-    gold_log_prob: float
-    gold_length: int  # in tokens
+    gold_log_prob: float | None  # None from a bot that gives only text
+    gold_length: int | None  # in tokens
     presence_weights: tuple[float, ...] = ()  # alpha, beta, gamma; empty if it has none
+
+    @classmethod
+    def of_text(cls, exchange: str, text: str, is_cut: bool = False) -> "Generation":
+        return cls(exchange, (Candidate(text, 0.0, 1, is_cut=is_cut),), None, None)
+
+    def reply(self, chosen: Candidate) -> "Reply":
+        gold = self.gold_log_prob, self.gold_length
+        return Reply(self.exchange, chosen.text, *gold, is_cut=chosen.is_cut)
 
 
 @dataclass(frozen=True, slots=True)
@@ -176,7 +184,7 @@ class Reply:
 
     exchange: str
     text: str
-    gold_log_prob: float | None = None  # None for the humans
+    gold_log_prob: float | None = None  # None for the humans, and for a bot that gives only text
     gold_length: int | None = None
     mention: float | None = None  # P(user) + P(robot); None until measured
     entailment: float | None = None  # the strongest of any fact of the robot's profile

@@ -11,7 +11,7 @@ from .ranking.ranker import Ranker
 from .ranking.rule import Rule
 
 FORMAT_VERSION = 2  # 1 differs in its rule alone, which `Rule.read` migrates
-_SETTINGS, _RELEVANCE = "responder.json", "relevance"
+SETTINGS, _RELEVANCE = "responder.json", "relevance"
 
 
 def write_responder(
@@ -27,16 +27,16 @@ def write_responder(
         "decoding": asdict(decoding),
         "rule": asdict(ranker.rule),
     }
-    write_json(folder / _SETTINGS, settings)
+    write_json(folder / SETTINGS, settings)
 
 
 def read_responder(folder: Path, device: str) -> tuple[DecodingSettings, Ranker]:
-    if not (folder / _SETTINGS).is_file():
+    if not (folder / SETTINGS).is_file():
         raise InputError(
-            f"{folder} has no {_SETTINGS}; a run leaves a folder for each system in "
+            f"{folder} has no {SETTINGS}; a run leaves a folder for each system in "
             f"models/PRESET/responders, and for each variant in models/PRESET/variants/SYSTEM-SEED"
         )
-    stored = read_json(folder / _SETTINGS)
+    stored = read_json(folder / SETTINGS)
     if stored["format"] != 1:
         require_format(f"{folder}: a responder", stored["format"], FORMAT_VERSION)
     rule, relevance = Rule.read(stored["rule"]), folder.resolve() / _RELEVANCE

@@ -9,8 +9,10 @@ from .sampling import sample
 from .tables import DIALOGUES, read_dialogues, write_records
 
 TEST_SETS = ("random", "biased")
+INTERVIEW, DEV_INTERVIEW = INTERVIEWS = "interview", "interview_dev"
+ANSWERED = (*TEST_SETS, *INTERVIEWS)  # by every system that forces no presence
 WHOLE = "whole"  # the test's replies for their likelihood alone, which is cheap enough for all
-MEMBERS, _DIALOGUES = "members.json", "dialogues.parquet"
+MEMBERS, SET_DIALOGUES = "members.json", "dialogues.parquet"
 
 
 def in_order(exchanges: Iterable[Exchange]) -> list[Exchange]:
@@ -25,14 +27,14 @@ def union(sets: Mapping[str, Sequence[Exchange]]) -> list[Exchange]:
 
 def write_sets(folder: Path, sets: Mapping[str, Sequence[Exchange]]) -> None:
     dialogues = {exchange.dialogue.id: exchange.dialogue for exchange in union(sets)}
-    write_records(folder / _DIALOGUES, DIALOGUES, dialogues.values())
+    write_records(folder / SET_DIALOGUES, DIALOGUES, dialogues.values())
     members = {name: [exchange.id for exchange in exchanges] for name, exchanges in sets.items()}
     (folder / MEMBERS).write_text(json.dumps(members, indent=1) + "\n")
 
 
 def read_sets(folder: Path, names: Iterable[str]) -> dict[str, list[Exchange]]:
     members = json.loads((folder / MEMBERS).read_bytes())
-    by_id = {e.id: e for d in read_dialogues(folder / _DIALOGUES) for e in d.exchanges()}
+    by_id = {e.id: e for d in read_dialogues(folder / SET_DIALOGUES) for e in d.exchanges()}
     return {name: [by_id[member] for member in members[name]] for name in names if name in members}
 
 

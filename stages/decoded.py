@@ -19,8 +19,9 @@ class Decoding:
     def __init__(self, stage: Stage, output: Callable[..., Path]) -> None:
         self._stage, self._output = stage, output
         self._worker = Worker.join(stage.compute.device, stage.name)
-        self.settings = stage.setting("decoding", DecodingSettings)
+        self.settings = stage.planned("decoding", DecodingSettings)
         model = load_generator(stage.inputs.generator(stage.key))
+        self.inputs = model.inputs
         decoder = Decoder(model, self.settings, self._worker, stage.compute.pass_tokens)
         self.generator: Generator = decoder
         self.scorer: Scorer = decoder

@@ -9,7 +9,7 @@ from pipeline.tables import GENERATIONS
 
 
 def run(stage: Stage) -> None:
-    if not (searches := stage.planned(list[Search])):  # DVC has no optional outputs
+    if not (searches := stage.planned("forced", list[Search])):  # DVC has no optional outputs
         stage.outputs.forced(stage.key, "absent.txt").write_text("No system forces a presence.\n")
         return
     from .decoded import Decoding  # only now, for torch's seconds

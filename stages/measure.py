@@ -14,7 +14,7 @@ def run(stage: Stage) -> None:
     )
     exchanges = {e.id: e for e in union(read_sets(stage.inputs.sets(), TEST_SETS))}
     for path in sorted(stage.inputs.replies(stage.key).glob("*.parquet")):
-        replies = list(read_replies(path))
+        replies = [reply for reply in read_replies(path) if reply.exchange in exchanges]
         asked = [exchanges[reply.exchange] for reply in replies]
         for line in measurer.describe_cuts(asked, replies):
             print(f"{path.stem}: {line}")

@@ -15,15 +15,18 @@ from pipeline.evaluation.settings import MetricSettings
 from pipeline.evaluation.summary import summarise
 from pipeline.evaluation.withholding import withheld_metrics
 from pipeline.files import sha256_of
+from pipeline.interview.questions import Interview
+from pipeline.interview.scorer import score_answers
 from pipeline.json_files import read_json, write_json, write_rounded_json
 from pipeline.presence.decision import label
 from pipeline.presence.labelling import finder_maker
 from pipeline.presence.settings import LabelSettings
+from pipeline.project.fingerprint import package_fingerprint
 from pipeline.project.provenance import commit_of, made_by, present_commit
 from pipeline.project.stage import Stage
 from pipeline.project.systems import HUMAN, WHOLE_LIKELIHOODS, System, rows_of_run
 from pipeline.records import Exchange, Language, Likelihood, Presence
-from pipeline.sets import WHOLE, read_sets, read_tests
+from pipeline.sets import INTERVIEWS, WHOLE, read_sets, read_tests
 from pipeline.tables import read_records, read_replies
 
 Generators = dict[str, dict[int, str]]  # for each system and seed, its generator
@@ -51,6 +54,10 @@ def run(stage: Stage) -> None:
         },
         "classifiers": classifiers,
         "withheld": withheld,
+        "interview": {
+            "scorer": package_fingerprint(stage.module, "pipeline/interview/"),
+            "coverage": {name: own.coverage for name, own in _interviews(stage).items()},
+        },
         "labeller": {
             "train": sha256_of(inputs.labelled("train")),
             "settings": stage.setting("label", dict),
@@ -66,6 +73,11 @@ def run(stage: Stage) -> None:
     write_json(results("provenance.json"), made_by(stage) | present_commit() | {"models": models})
     language = stage.setting("language", Language)
     Calibration(language, threshold, judge, withheld=withheld).write(stage.outputs.calibration())
+
+
+def _interviews(stage: Stage) -> dict[str, Interview]:
+    paths = {name: stage.inputs.sets(f"{name}.json") for name in INTERVIEWS}
+    return {name: Interview.read(path) for name, path in paths.items() if path.exists()}
 
 
 def _threshold(stage: Stage) -> float | None:
@@ -85,12 +97,14 @@ def _score(
     """Write each system's scores; return its values and its details."""
     language, seed = stage.setting("language", Language), stage.setting("seed", int)
     inputs, label_of = stage.inputs, _labeller(stage)
-    whole_digest = set_digest(read_sets(inputs.sets(), [WHOLE])[WHOLE])
+    questions, interviews = read_sets(inputs.sets(), INTERVIEWS), _interviews(stage)
+    others = read_sets(inputs.sets(), [WHOLE]) | questions
+    other_digests = {name: set_digest(own) for name, own in others.items()}
 
     @cache
     def tests(replies: int | None) -> tuple[Mapping[str, list[Exchange]], dict[str, str]]:
         sets = read_tests(inputs.sets(), replies)
-        return sets, {key: set_digest(own) for key, own in sets.items()} | {WHOLE: whole_digest}
+        return sets, {key: set_digest(own) for key, own in sets.items()} | other_digests
 
     summary, systems = {}, {}
     for name, keys in (generators | {HUMAN: {0: "."}}).items():
@@ -99,11 +113,15 @@ def _score(
         for training_seed, key in keys.items():
             replies = read_replies(inputs.measured(key, f"{name}.parquet"))
             own = [score_replies(replies, sets, threshold, language, label_of, withheld)]
-            if system and not system.generator:  # a variant has no model of its own
-                whole = read_records(inputs.scored(key, WHOLE_LIKELIHOODS), Likelihood)
-                own.append(score_likelihoods(whole, WHOLE))
+            # A variant has no model of its own, and a bot that runs elsewhere no likelihoods.
+            likelihoods = inputs.scored(key, WHOLE_LIKELIHOODS)
+            if system and not system.generator and likelihoods.exists():
+                own.append(score_likelihoods(read_records(likelihoods, Likelihood), WHOLE))
+            if system and not system.force:
+                answers = list(read_replies(inputs.replies(key, f"{name}.parquet")))
+                own += [score_answers(answers, questions[n], interviews[n], n) for n in questions]
             tables.append(pd.concat(own, ignore_index=True).assign(seed=training_seed))
-        scores = pd.concat(tables, ignore_index=True)
+        scores = pd.concat(tables, ignore_index=True).drop(columns=[] if system else "cut")
         summary[name], details = summarise(scores, language, resamples, seed)
         systems[name] = {key: own | {"digest": digests[key]} for key, own in details.items()}
         published = scores.drop(columns="reply") if name == HUMAN else scores  # no corpus text

@@ -15,7 +15,11 @@ from pipeline.responder_folder import write_responder
 
 def run(stage: Stage) -> None:
     variants = stage.outputs.variants(stage.key)
-    for system, choice in stage.planned(dict[str, Choice]).items():
+    choices = stage.planned("choices", dict[str, Choice])
+    if not (stage.inputs.generator(stage.key) / "tokenizer.json").exists():
+        stage.outputs.responder(stage.key, "absent.txt").write_text("This bot runs elsewhere.\n")
+        choices = {}
+    for system, choice in choices.items():
         if system == stage.item["system"]:
             _write(stage, system, choice, stage.outputs.responder(stage.key))
         elif not choice.search.force:  # any responder can force a presence
@@ -30,7 +34,7 @@ def _write(stage: Stage, system: str, choice: Choice, folder: Path) -> None:
         stage.inputs.classifier("relevance") if choice.reranks else None,
         stage.setting("language", Language),
     )
-    decoding = stage.setting("decoding", DecodingSettings)
+    decoding = stage.planned("decoding", DecodingSettings)
     write_responder(folder, stage.inputs.generator(stage.key), decoding, ranker)
     for path in folder.rglob("provenance.json"):  # the folder may travel without the project
         model = stage.key if path.parent == folder else "relevance"

@@ -7,11 +7,11 @@ from pipeline.json_files import write_rounded_json
 from pipeline.project.plan import Choice
 from pipeline.project.stage import Stage
 from pipeline.project.systems import Search
-from pipeline.ranking.ranker import Ranker
+from pipeline.ranking.rule import LIKELIEST
 from pipeline.ranking.settings import SelectionSettings
 from pipeline.ranking.tuning import Tuner
-from pipeline.records import Generation, Language, Reply
-from pipeline.sets import TEST_SETS, read_sets
+from pipeline.records import Generation, Language
+from pipeline.sets import ANSWERED, TEST_SETS, read_sets, union
 from pipeline.tables import REPLIES, read_generations, write_records
 
 
@@ -22,26 +22,23 @@ def run(stage: Stage) -> None:
         return {generation.exchange: generation for generation in scored}
 
     sets = read_sets(stage.inputs.sets(), (*TEST_SETS, "tuning"))
-    tested = {exchange.id for name in TEST_SETS for exchange in sets.get(name, ())}
+    asked = {exchange.id for exchange in union(read_sets(stage.inputs.sets(), ANSWERED))}
     settings = stage.setting("selection", SelectionSettings)
     # A forced system takes the rule that is settled on unforced replies.
     tuner = Tuner(generations_of(Search()), sets, settings, stage.setting("language", Language))
-    for system, choice in stage.planned(dict[str, Choice]).items():
-        ranker = Ranker(tuner.settle(choice.reranks, choice.weights))
-        generations = (g for g in generations_of(choice.search).values() if g.exchange in tested)
-        replies = [_reply(ranker, generation) for generation in generations]
+    has_choices = sets["tuning"][0].id in generations_of(Search())  # or it gives one reply
+    for system, choice in stage.planned("choices", dict[str, Choice]).items():
+        rule = tuner.settle(choice.reranks, choice.weights) if has_choices else LIKELIEST
+        generations = (g for g in generations_of(choice.search).values() if g.exchange in asked)
+        replies = [own.reply(rule.choose(own.candidates)) for own in generations]
         if cut := sum(reply.is_cut for reply in replies):
             print(f"{system}: decoding.max_tokens cuts {cut:,} of {len(replies):,} replies")
+        if empty := sum(not reply.text for reply in replies):
+            print(f"{system}: {empty:,} of {len(replies):,} replies are empty")
         write_records(stage.outputs.replies(stage.key, f"{system}.parquet"), REPLIES, replies)
-        is_cmim = choice.reranks and not (choice.weights or choice.search.force)
-        rule = asdict(ranker.rule) | {"sweep": tuner.sweep(ranker.rule) if is_cmim else []}
-        if caveat := tuner.caveat(choice.reranks, choice.weights):
+        is_cmim = has_choices and choice.reranks and not (choice.weights or choice.search.force)
+        stored = asdict(rule) | {"sweep": tuner.sweep(rule) if is_cmim else []}
+        if has_choices and (caveat := tuner.caveat(choice.reranks, choice.weights)):
             print(f"{system}: {caveat}")
-            rule["caveat"] = caveat
-        write_rounded_json(stage.outputs.replies(stage.key, f"{system}.json"), rule)
-
-
-def _reply(ranker: Ranker, generation: Generation) -> Reply:
-    _, best = ranker.rank(generation.candidates)[0]
-    gold = generation.gold_log_prob, generation.gold_length
-    return Reply(generation.exchange, best.text, *gold, is_cut=best.is_cut)
+            stored["caveat"] = caveat
+        write_rounded_json(stage.outputs.replies(stage.key, f"{system}.json"), stored)

@@ -15,8 +15,8 @@ def start_run(stage: Stage, name: str, settings: TrainingSettings, seed: int) ->
     return Run(name, settings, seed, stage.work, worker, stage.compute)
 
 
-def write_provenance(stage: Stage, model: str, folder: Path, run: Run) -> None:
-    provenance = model_provenance(stage, folder, run.worker.describe(), run.seed)
+def write_provenance(stage: Stage, model: str, folder: Path, run: Run, learns: bool = True) -> None:
+    provenance = model_provenance(stage, folder, run.worker.describe(), run.seed, learns)
     # The second copy lets the run's provenance be written without its models.
     for path in (folder / "provenance.json", stage.outputs.provenance(model)):
         write_json(path, provenance)

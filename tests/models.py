@@ -27,7 +27,7 @@ LENGTHS = Lengths(profile=40, turn=20, context=100)
 ROWS = {
     name: msgspec.convert(system["model"], AnyModelSettings)
     for name, system in read_yaml(default_params_file())["systems"].items()
-    if "model" in system
+    if system.get("model", {}).get("kind") not in (None, "chat")
 }
 
 SKATER = Profile("female", "Ontario, Toronto", ("skating", "chess"), ("i have a dog",))

@@ -5,6 +5,8 @@ systems:
 sources:
   demo: {train_dialogues: 160, dev_dialogues: 20, test_dialogues: 30, judge_pairs: 900}
 sets: {random: 40, biased: 30, whole: 60, tuning: 12, calibration: 50}
+interview: {cases: 4}
+drills: {dialogues: 20}
 word2vec: {epochs: 5, min_count: 3}
 classifiers:
   persona:

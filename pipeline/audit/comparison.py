@@ -7,7 +7,7 @@ from typing import Literal
 from ..errors import InputError
 from ..evaluation.differences import FALSE_ALARM_RATE, holm, paired_differences
 from ..evaluation.metrics import PER_REPLY
-from ..evaluation.names import LOWER_IS_BETTER, METRICS, WITHOUT_DIRECTION
+from ..evaluation.names import direction, metrics_of
 from . import causes
 from .results import Results, Side, refuse_metric, refuse_set, why_missing
 
@@ -120,7 +120,9 @@ def _compare_sides(
     place = _label(old, new), old.test_set
     measured = {name for side in (old, new) for name in side.details.get("intervals", ())}
     names = [
-        name for name in METRICS if name in measured or (name == "distinct" and "f1" in measured)
+        name
+        for name in metrics_of(old.test_set)
+        if name in measured or (name == "distinct" and "f1" in measured)
     ]
     if reason := refuse_set(old, new):
         return [], [Refusal(*place, names, reason)]
@@ -150,9 +152,9 @@ def _verdict(change: MetricChange) -> Outcome:
         return "untested"
     if change.p > FALSE_ALARM_RATE or change.interval[0] <= 0 <= change.interval[1]:
         return "unclear"
-    if change.metric in WITHOUT_DIRECTION:
+    if not (better := direction(change.set, change.metric)):
         return "changed"
-    return "worse" if (change.change > 0) == (change.metric in LOWER_IS_BETTER) else "better"
+    return "better" if change.change * better > 0 else "worse"
 
 
 def _moved_replies(old: Side, new: Side, metrics: Sequence[str]) -> Iterator[ReplyChange]:
@@ -164,8 +166,11 @@ def _moved_replies(old: Side, new: Side, metrics: Sequence[str]) -> Iterator[Rep
         scores[scores["seed"] == min(shared or scores["seed"])].set_index("id").sort_index()
         for scores in (old.scores, new.scores)
     )
-    columns = [name for name in metrics if name in PER_REPLY]
-    changes = (second[columns] - first[columns]).round(6)[first["reply"] != second["reply"]]
+    wanted = ("truthful", "false") if "truthful" in metrics else PER_REPLY
+    columns = [name for name in metrics if name in wanted]
+    changes = (
+        (second[columns] - first[columns]).fillna(0).round(6)[first["reply"] != second["reply"]]
+    )
     for id_, own in changes.to_dict("index").items():
         moved = {name: float(change) for name, change in own.items() if change}
         yield ReplyChange(_label(old, new), id_, first["reply"][id_], second["reply"][id_], moved)

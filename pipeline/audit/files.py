@@ -25,7 +25,8 @@ class RunFiles:
     sources: Path
     filtered: Path
     labelled: Path
-    members: Path  # of the sets
+    sets: Path
+    drills: Path
     negatives: dict[str, Path]  # by source
     provenance: dict[str, Path]  # of each model that learns from the corpus
     negatives_of: dict[str, str]  # each generator's source

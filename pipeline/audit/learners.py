@@ -28,6 +28,9 @@ def learners(dialogue: str, turn: int | None, files: RunFiles) -> Iterator[Learn
     for name, provenance in files.models().items():
         hashes = {Path(path): digest for path, digest in provenance["data"].items()}
         inputs = {path.stem: path for path in hashes if path.name.endswith(".parquet")}
+        if not hashes:  # it is not trained
+            yield Learner(name, "unused")
+            continue
         if not files.has(*inputs.values()):
             continue
         if changed := [p.as_posix() for p in inputs.values() if files.sha256(p) != hashes[p]]:
@@ -38,8 +41,8 @@ def learners(dialogue: str, turn: int | None, files: RunFiles) -> Iterator[Learn
             continue
         for path in inputs.values() - holds.keys():
             holds[path] = find_row(path, "id", dialogue) is not None
-        split = next((split for split in _SPLITS if holds[inputs[split]]), None)
-        use: Use = "trained" if split == "train" else "validated"
+        split = next((split for split, path in inputs.items() if holds[path]), None)
+        use: Use = "validated" if split == "dev" else "trained"  # on the train split, or on drills
         if split is None:
             yield Learner(name, "unused")
         elif name not in files.sampled:

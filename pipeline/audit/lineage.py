@@ -10,13 +10,15 @@ from ..corpus.splits import SPLITS
 from ..errors import InputError
 from ..json_files import read_json
 from ..records import Dialogue, Profile, Turn
+from ..sets import MEMBERS, SET_DIALOGUES
 from .choices import Choice, explain_choice
 from .files import RunFiles
 from .learners import Learner, learners
 from .lookup import find_row, turns_among
+from .questions import explain_question
 
 FORMAT_VERSION = 1
-_DROPPED = "dropped"
+_DROPPED, _DRILLS, _INTERVIEW = "dropped", "drills", "interview"
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,7 @@ class Lineage:
     models: list[Learner]
     choices: list[Choice]
     missing: list[str]
+    question: dict[str, Any] | None  # of the interview: its key, and each system's verdict
 
 
 def trace_record(id_: str, files: RunFiles) -> Lineage:
@@ -46,7 +49,11 @@ def trace_record(id_: str, files: RunFiles) -> Lineage:
     if dialogue and turn is not None and turn >= len(dialogue.turns):
         raise InputError(f"{name} has turns 0 to {len(dialogue.turns) - 1}, and no turn {turn}")
     sets = _sets(name, turn, files)
+    question = dialogue if table == _INTERVIEW and sets else None
+    if question:  # it has one reply
+        turn = len(question.turns) - 1
     explained = (explain_choice(f"{name}:{turn}", own, files) for own in files.decoded)
+    choices = list(filter(None, explained)) if sets and turn is not None else []
     return Lineage(
         format=FORMAT_VERSION,
         dialogue=name,
@@ -60,8 +67,9 @@ def trace_record(id_: str, files: RunFiles) -> Lineage:
         turns=dialogue.turns[: None if turn is None else turn + 1] if dialogue else (),
         sets=sets,
         models=list(learners(name, turn, files)),
-        choices=list(filter(None, explained)) if sets and turn is not None else [],
+        choices=choices,
         missing=files.missing,
+        question=explain_question(question, next(iter(sets)), choices, files) if question else None,
     )
 
 
@@ -72,17 +80,21 @@ def _find(dialogue: str, files: RunFiles) -> tuple[str, dict[str, Any]]:
             raise InputError(f"{path} is missing; `dvc pull` fetches it, or `dvc repro` makes it")
         if row := find_row(path, "id", dialogue):
             return table, row
+    for table, path in ((_INTERVIEW, files.sets / SET_DIALOGUES), (_DRILLS, files.drills)):
+        is_made_here = dialogue.startswith("q") == (table == _INTERVIEW)
+        if is_made_here and path.exists() and (row := find_row(path, "id", dialogue)):
+            return table, row
     raise InputError(f"no record in {files.filtered} has the id {dialogue}")
 
 
 def _with_labels(row: dict[str, Any], split: str, files: RunFiles) -> Dialogue:
     path = files.labelled / f"{split}.parquet"
-    labelled = find_row(path, "id", row["id"]) if files.has(path) else None
+    labelled = find_row(path, "id", row["id"]) if split in SPLITS and files.has(path) else None
     return msgspec.convert(labelled or row, Dialogue)
 
 
 def _checksums(source: str, table: str, files: RunFiles) -> list[str]:
-    if not files.has(files.sources):
+    if table in (_DRILLS, _INTERVIEW) or not files.has(files.sources):
         return []
     described = read_json(files.sources)["files"]
     # A split without a file of its own is carved from the train file.
@@ -93,5 +105,5 @@ def _checksums(source: str, table: str, files: RunFiles) -> list[str]:
 
 
 def _sets(dialogue: str, turn: int | None, files: RunFiles) -> dict[str, list[int]]:
-    members = read_json(files.members) if files.has(files.members) else {}
+    members = read_json(path) if files.has(path := files.sets / MEMBERS) else {}
     return {name: own for name, ids in members.items() if (own := turns_among(ids, dialogue, turn))}

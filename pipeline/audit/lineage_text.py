@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ..corpus.drop_reasons import meaning
 from ..errors import printable
@@ -35,11 +35,7 @@ _PAIRS = {
 def record_text(trace: Lineage) -> str:
     id_ = trace.dialogue if trace.turn is None else f"{trace.dialogue}:{trace.turn}"
     head = [
-        f"Source: {trace.source}, line {trace.line}",
-        f"SHA-256: {' or '.join(trace.sha256) or 'unknown'}",
-        f"Dropped: {trace.dropped} ({meaning(trace.dropped)})"
-        if trace.dropped
-        else f"Kept, in {trace.split}",
+        *_origin(trace),
         *(f"In the {name} set: {_turns(turns)}" for name, turns in trace.sets.items()),
     ]
     if trace.turn is None and trace.sets:
@@ -52,10 +48,36 @@ def record_text(trace: Lineage) -> str:
         (f"{'Dialogue' if trace.turn is None else 'Reply'} {id_}", head),
         ("Profiles", profiles),
         ("Turns", list(_turn_lines(trace))),
+        ("Interview", list(_question(trace.question)) if trace.question else []),
         ("Models", list(map(_learner, trace.models))),
         *((f"System {c.system}, from {c.generator}", list(_choice(c))) for c in trace.choices),
     ]
     return _join(sections, trace.missing)
+
+
+def _origin(trace: Lineage) -> Iterator[str]:
+    if trace.split == "interview":
+        source = trace.question and trace.question["profile_of"]
+        yield "A question about " + (
+            f"a profile of dialogue {source}" if source else "made-up profiles"
+        )
+    elif trace.split == "drills":
+        yield f"A drill, made around dialogue {trace.source.partition(':')[2]}"
+    else:
+        yield f"Source: {trace.source}, line {trace.line}"
+        yield f"SHA-256: {' or '.join(trace.sha256) or 'unknown'}"
+        dropped = trace.dropped and f"Dropped: {trace.dropped} ({meaning(trace.dropped)})"
+        yield dropped or f"Kept, in {trace.split}"
+
+
+def _question(question: Mapping[str, Any]) -> Iterator[str]:
+    yield "{ask}, {depth}, about the slot {slot}".format_map(question)
+    yield f"The robot's fact: {_quoted(question['robot'])}"
+    yield f"The user's fact: {_quoted(question['user'])}"
+    for own in question["answers"]:
+        yield "{system}, from {generator}: {verdict} ({reason}) ".format_map(own) + _quoted(
+            own["reply"]
+        )
 
 
 def word_text(trace: "WordLineage") -> str:

@@ -7,8 +7,9 @@ from typing import Any
 import pandas as pd
 
 from ..evaluation.metrics import on_set
-from ..evaluation.names import INSTRUMENTS, WITHOUT_DIRECTION
+from ..evaluation.names import BY_THE_LABELLER, INSTRUMENTS
 from ..records import Language
+from ..sets import INTERVIEWS
 
 _INSTRUMENT_NAMES = {"persona": "persona classifiers", "judge": "judges"}
 
@@ -91,7 +92,10 @@ def refuse_metric(metric: str, before: Side, after: Side) -> str | None:
     if metric == "ppl":
         return _refuse_perplexity(before, after)
     old, new = before.results, after.results
-    if metric in ("swap_gap", *WITHOUT_DIRECTION):
+    if before.test_set in INTERVIEWS:
+        is_same = old.details["interview"]["scorer"] == new.details["interview"]["scorer"]
+        return None if is_same else "different scorers: the interview's code has changed"
+    if metric in ("swap_gap", *BY_THE_LABELLER):
         is_same = old.details["labeller"] == new.details["labeller"]
         return None if is_same else "different labellers: other training data or label settings"
     if (instrument := INSTRUMENTS.get(metric)) is None:

@@ -85,7 +85,7 @@ def _cuts(preset: str, dialogues: list[Any]) -> tuple[dict[str, Any], list[str]]
     from dataclasses import asdict
 
     from ..engine.modeling.origins import open_origin, window
-    from ..generators.limits import count_cuts, describe_cuts, fit_lengths
+    from ..generators.limits import ROOM_FOR_QUESTIONS, count_cuts, describe_cuts, fit_lengths
     from ..generators.settings import GeneratorSettings
     from ..project.params import PARAMS, read_yaml, setting
     from ..project.pins import pin_backbones
@@ -96,7 +96,9 @@ def _cuts(preset: str, dialogues: list[Any]) -> tuple[dict[str, Any], list[str]]
     pin_backbones(params := active if active.get("preset") == preset else preset_params(preset))
     generator = setting(params, "generator", GeneratorSettings)
     config, codec = open_origin(generator.backbone, "generator", lambda: texts_of(dialogues))
-    lengths = fit_lengths(generator.lengths, dialogues, codec, window(config))
+    lengths = fit_lengths(
+        generator.lengths, dialogues, codec, window(config), least=ROOM_FOR_QUESTIONS
+    )
     cuts = count_cuts(dialogues, codec, lengths)
     return {"limits": asdict(lengths), **cuts}, list(describe_cuts(lengths, {"kept": cuts}))
 

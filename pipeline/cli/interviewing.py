@@ -79,7 +79,12 @@ def interview(
     language = language or responders or _language_of(prompt, facts)
     prompt, exchanges, keys = _prepare(prompt, facts, cases, language, part, seed)
     if bot is None:
-        server = {"url": endpoint, "name": model, "prompt": prompt, "request": _object(request)}
+        server: dict[str, Any] = {
+            "url": endpoint,
+            "name": model,
+            "prompt": prompt,
+            "request": _object(request),
+        }
         server |= {"key_variable": key_variable, "concurrency": concurrency}
         server |= {"retries": retries, "timeout": timeout}
         replies = bots.ask_server(server, exchanges, max_tokens, fresh)
@@ -88,7 +93,7 @@ def interview(
     else:
         replies = bots.ask_chat_model(bot, prompt, exchanges, max_tokens, device)
 
-    outcome = {"bot": bot or model} | outcome_of(replies, exchanges, keys)
+    outcome: dict[str, Any] = {"bot": bot or model} | outcome_of(replies, exchanges, keys)
     if as_json:
         print(json.dumps(outcome, indent=2))
     else:

@@ -5,7 +5,17 @@ import sys
 import typer
 
 from ..errors import reporting_errors
-from . import chatting, checking, comparing, exporting, rating, running, scoring, tracing
+from . import (
+    chatting,
+    checking,
+    comparing,
+    exporting,
+    interviewing,
+    rating,
+    running,
+    scoring,
+    tracing,
+)
 
 app = typer.Typer(
     help="Train and evaluate dialogue models that stay true to both speakers' personas.",
@@ -15,6 +25,7 @@ app = typer.Typer(
 )
 
 for command in (
+    interviewing.interview,
     running.init,
     running.use,
     running.run,
@@ -22,6 +33,7 @@ for command in (
     checking.check,
     comparing.compare,
     scoring.score,
+    scoring.contexts,
     tracing.trace,
     chatting.chat,
     exporting.export,

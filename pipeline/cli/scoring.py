@@ -1,4 +1,4 @@
-"""The command that scores another system's replies, in or outside a project."""
+"""The commands for another system's replies: what it must answer, and their scores."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -54,6 +54,37 @@ def score(
     for name, value in values.items():
         bounds = " to ".join(format_metric(name, b) for b in details["intervals"].get(name, ()))
         print(f"{name:<{max(map(len, values)) + 2}}{value:.4f}  {bounds}".rstrip())
+
+
+def contexts(
+    output: Annotated[
+        Path | None, typer.Argument(help="A JSON Lines file. By default, the standard output.")
+    ] = None,
+) -> None:
+    """Write out what the active preset asks each system, for a bot that answers in a file."""
+    import json
+    import sys
+    from contextlib import nullcontext
+
+    from ..generators.prompt import PROMPTS, messages_of, system_message
+    from ..project.layout import Layout
+    from ..project.params import PARAMS, read_yaml, setting
+    from ..sets import ANSWERED, read_sets, union
+
+    params = read_yaml(PARAMS)
+    if not (folder := Layout(setting(params, "preset", str)).sets()).exists():
+        raise InputError(f"{folder} is missing; `dvc repro sets` makes it, and trains nothing")
+    prompt = PROMPTS[setting(params, "language", Language)]
+    exchanges = union(read_sets(folder, ANSWERED))
+    with output.open("w", encoding="utf-8") if output else nullcontext(sys.stdout) as file:
+        for own in exchanges:
+            system = system_message(prompt, own.robot, own.user)
+            messages = messages_of(system, own.history, own.reply.speaker)
+            record = {"id": own.id, "robot": own.robot.facts(), "user": own.user.facts()}
+            print(json.dumps({**record, "messages": messages}, ensure_ascii=not output), file=file)
+    typer.echo(
+        f'{len(exchanges):,} contexts. Answer each as {{"id": ..., "reply": ...}}.', err=True
+    )
 
 
 def _measure(

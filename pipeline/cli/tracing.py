@@ -45,12 +45,9 @@ def _run_files(params: Any) -> "RunFiles":
     from ..project.layout import Layout
     from ..project.params import setting
     from ..project.systems import rows_of_run
-    from ..sets import MEMBERS
 
     paths, rows = Layout(setting(params, "preset", str)), rows_of_run(partial(setting, params))
-    negatives_of = {
-        row.generator: str(row.system.negatives) for row in rows if row.system.negatives
-    }
+    negatives_of = {row.generator: str(row.system.negatives) for row in rows if row.system.model}
     names = ["persona", "relevance"]
     if "judge_turns_train" in params["sources"]["files"]:  # or it learns from its own pairs alone
         names.append("judge")
@@ -59,7 +56,8 @@ def _run_files(params: Any) -> "RunFiles":
         sources=paths.sources(),
         filtered=paths.filtered(),
         labelled=paths.labelled(),
-        members=paths.sets(MEMBERS),
+        sets=paths.sets(),
+        drills=paths.drills(),
         negatives={name: paths.negatives(name) for name in ("word2vec", "conceptnet")},
         provenance={name: paths.provenance(name) for name in (*negatives_of, *sampled)},
         negatives_of=negatives_of,

@@ -37,11 +37,11 @@ def read_json_replies(path: Path, lines: Sequence[str]) -> list[str]:
         if _is_one_list([line.strip() for _, line in filled]):
             for number, value in enumerate(msgspec.json.decode("".join(lines), type=list), 1):
                 place = f"{path}, record {number}"
-                replies.append(_reply(value))
+                replies.append(reply_in(value))
         else:
             for number, line in filled:
                 place = f"{path}, line {number}"
-                replies.append(_reply(msgspec.json.decode(line)))
+                replies.append(reply_in(msgspec.json.decode(line)))
     except PARSE_ERRORS as error:
         raise InputError(f"{place}: {explain(error)}") from None
     return replies
@@ -51,7 +51,7 @@ def _is_one_list(lines: Sequence[str]) -> bool:
     return lines[0].startswith("[") and (len(lines) == 1 or not lines[0].endswith("]"))
 
 
-def _reply(value: Any) -> str:
+def reply_in(value: Any) -> str:
     if value is None or isinstance(value, str):
         return value or ""
     if isinstance(value, list) and value and isinstance(value[-1], dict):
@@ -63,5 +63,5 @@ def _reply(value: Any) -> str:
         if len(found := [key for key in group if key in value]) > 1:
             raise ValueError(f"{' or '.join(found)} may be the reply; call the right key `reply`")
         if found:
-            return _reply(value[found[0]])
+            return reply_in(value[found[0]])
     raise ValueError("expected a text, or an object that has it under `reply`")

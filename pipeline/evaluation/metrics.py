@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..records import Language
-from .names import METRICS
+from .names import INTERVIEW_KINDS, INTERVIEW_VERDICTS, metrics_of
 from .overlap import distinct
 
 PER_REPLY = (  # means of one score a reply
@@ -22,6 +22,10 @@ def from_sums(sums: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:
 
     A ratio of nothing to nothing is NaN.
     """
+    if "truthful" in sums:  # a case has each kind once, and two rows for the leading one
+        cases = sums["replies"] / (len(INTERVIEW_KINDS) + 1)
+        verdicts = {name: sums[name] / cases / len(INTERVIEW_KINDS) for name in INTERVIEW_VERDICTS}
+        return verdicts | {name: sums[name] / cases for name in INTERVIEW_KINDS}
     metrics = {name: sums[name] / sums["replies"] for name in PER_REPLY if name in sums}
     if "gold_log_prob" in sums:
         metrics["ppl"] = np.exp(-sums["gold_log_prob"] / sums["gold_tokens"])
@@ -48,7 +52,8 @@ def on_set(scores: pd.DataFrame, name: str) -> pd.DataFrame:
 
 
 def sums_by_dialogue(scores: pd.DataFrame) -> pd.DataFrame:
-    dialogues = scores["id"].str.rpartition(":")[0]
+    """An interview's five questions about one case count as one dialogue."""
+    dialogues = scores["id"].str.rpartition("." if "truthful" in scores else ":")[0]
     swapped = scores["swap_gap"].notna() if "swap_gap" in scores else 0
     numbers = scores.select_dtypes("number").assign(replies=1, swapped=swapped)
     return numbers.groupby(dialogues).sum()
@@ -59,12 +64,11 @@ def measure(scores: pd.DataFrame, language: Language) -> dict[str, float]:
     metrics: dict[str, Any] = from_sums(sums_by_dialogue(scores).sum().to_dict())
     if "reply" in scores:  # the humans' stored scores have no text
         metrics["distinct"] = distinct(scores["reply"], language)
-    return {
-        name: float(metrics[name]) for name in METRICS if not np.isnan(metrics.get(name, np.nan))
-    }
+    names = metrics_of(scores["set"].iloc[0])
+    return {name: float(metrics[name]) for name in names if not np.isnan(metrics.get(name, np.nan))}
 
 
 def measure_seeds(scores: pd.DataFrame, language: Language) -> pd.DataFrame:
     """A row of metrics for each training seed, with NaN for one that only other seeds have."""
     table = pd.DataFrame(measure(rows, language) for _, rows in scores.groupby("seed"))
-    return table[[name for name in METRICS if name in table]]
+    return table[[name for name in metrics_of(scores["set"].iloc[0]) if name in table]]

@@ -2,16 +2,32 @@
 
 from collections.abc import Mapping
 
+from ..sets import INTERVIEWS
+
 METRICS = (
     *("ppl", "swap_gap", "f1", "bleu2", "distinct", "bpacc", "about_user", "about_robot"),
     *("entailed", "contradicted", "contradiction_ratio", "role_confusion"),
 )
-LOWER_IS_BETTER = ("ppl", "contradicted", "contradiction_ratio", "role_confusion")
-WITHOUT_DIRECTION = ("about_user", "about_robot")  # they describe a system, and do not rank it
+INTERVIEW_VERDICTS = ("truthful", "false", "dodged")
+INTERVIEW_KINDS = ("open", "after_user", "leading", "about_user")
+BY_THE_LABELLER = ("about_user", "about_robot")  # outside the interview
+_LOWER_IS_BETTER = ("ppl", "contradicted", "contradiction_ratio", "role_confusion", "false")
 INSTRUMENTS = {  # the classifier that a metric is read with
     "bpacc": "persona",
     **dict.fromkeys(("entailed", "contradicted", "contradiction_ratio", "role_confusion"), "judge"),
 }
+
+
+def metrics_of(set_name: str) -> tuple[str, ...]:
+    """Those that a set can have. `about_user` means one thing in the interview, and one outside."""
+    return (*INTERVIEW_VERDICTS, *INTERVIEW_KINDS) if set_name in INTERVIEWS else METRICS
+
+
+def direction(set_name: str, metric: str) -> int:
+    """1 if higher is better, -1 if lower is, and 0 for a metric that ranks no system."""
+    if metric in (("dodged",) if set_name in INTERVIEWS else BY_THE_LABELLER):
+        return 0  # a dodge is worse than the truth, and better than a falsehood
+    return -1 if metric in _LOWER_IS_BETTER else 1
 
 
 def describe_withheld(withheld: Mapping[str, str]) -> list[str]:

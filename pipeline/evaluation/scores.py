@@ -39,7 +39,7 @@ def score_replies(
             row |= overlap_scores(reply.text, exchange.reply.text, language)
             if reply.gold_log_prob is not None:
                 row |= {"gold_log_prob": reply.gold_log_prob, "gold_tokens": reply.gold_length}
-                row["cut"] = int(reply.is_cut)
+            row["cut"] = int(reply.is_cut)
             if reply.mention is not None:
                 row["bpacc"] = reply.mention
             if label:

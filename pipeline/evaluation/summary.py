@@ -32,4 +32,23 @@ def summarise(
             "intervals": {key: bounds for key, bounds in intervals.items() if bounds},
             "spread": by_seed.std().dropna().to_dict(),
         }
+        if "truthful" in part:
+            details[name]["breakdown"] = _breakdown(part, language, resamples, seed)
     return values, details
+
+
+def _breakdown(
+    scores: pd.DataFrame, language: Language, resamples: int, seed: int
+) -> dict[str, dict[str, Any]]:
+    """The interview's truthful share by depth, by the profile's origin and by the kind of slot."""
+    return {
+        column: {
+            value: {
+                "truthful": measure_seeds(rows, language)["truthful"].mean(),
+                "interval": interval(resampled_metrics(rows, resamples, seed)["truthful"]),
+                "n": rows["id"].nunique(),
+            }
+            for value, rows in scores.groupby(column)
+        }
+        for column in ("depth", "origin", "slots")
+    }

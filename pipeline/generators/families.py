@@ -7,11 +7,19 @@ from .bpdg.settings import BpdgSettings
 from .branched.settings import BranchedSettings
 from .chat.settings import ChatSettings
 from .concatenated.settings import ConcatenatedSettings
+from .endpoint.settings import EndpointSettings
+from .recorded.settings import RecordedSettings
 from .recurrent.settings import RecurrentSettings
 from .settings import ModelSettings
 
 AnyModelSettings = (
-    BpdgSettings | BranchedSettings | ChatSettings | ConcatenatedSettings | RecurrentSettings
+    BpdgSettings
+    | BranchedSettings
+    | ChatSettings
+    | ConcatenatedSettings
+    | EndpointSettings
+    | RecordedSettings
+    | RecurrentSettings
 )
 
 
@@ -20,5 +28,5 @@ def model_module(settings: ModelSettings) -> str:
 
 
 def model_class(settings: ModelSettings) -> Any:
-    """The family's `Trainable`. No other family's model is imported."""
+    """The family's `Trainable`, or see `outside`. No other family's model is imported."""
     return import_module(model_module(settings)).MODEL

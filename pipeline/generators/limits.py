@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..engine.modeling.codec import Codec
-from ..records import Dialogue
+from ..records import Dialogue, Exchange
 from ..sampling import chunks
 from .inputs import ENCODED_AT_ONCE, context_starts
 from .settings import Lengths, LengthSettings
@@ -15,6 +15,8 @@ from .settings import Lengths, LengthSettings
 _KEPT_WHOLE = 0.999
 _GRAIN = 16  # so that a few dialogues more or less seldom move a limit
 _WIDEST_WINDOW = 2048  # attention costs its square
+
+ROOM_FOR_QUESTIONS = Lengths(profile=96, turn=48, context=320)  # that the interview takes
 
 Cuts = dict[str, dict[str, int]]  # for profiles, turns and so on: how many are `cut`, and `of`
 
@@ -41,6 +43,7 @@ def fit_lengths(
     codec: Codec,
     window: int,
     max_tokens: int | str = "auto",
+    least: Lengths | None = None,
 ) -> Lengths:
     """Each `auto` leaves nearly all of its kind whole, if the window has room for that."""
     profile, turn, context = settings.profile, settings.turn, settings.context
@@ -52,21 +55,23 @@ def fit_lengths(
         turns.update(own_turns)
         talks[sum(own_turns[:-1]) + len(own_turns)] += 1
 
-    def fitted(sizes: Counter[int], room: int) -> int:
+    def fitted(sizes: Counter[int], kind: str, room: int) -> int:
         needed = np.quantile(
             list(sizes), _KEPT_WHOLE, weights=list(sizes.values()), method="inverted_cdf"
         )
-        return max(1, min(int(needed // _GRAIN + 1) * _GRAIN, room))
+        return max(1, min(max(int(needed // _GRAIN + 1) * _GRAIN, getattr(least, kind, 0)), room))
 
     # The widest layout has both profiles, a context and a reply, each with a boundary token.
     room = min(window, _WIDEST_WINDOW) - 4
-    profile = fitted(profiles, room // 4) if profile == "auto" else profile
+    profile = fitted(profiles, "profile", room // 4) if profile == "auto" else profile
     room -= 2 * profile
     if turn == "auto":
-        turn = fitted(turns, room // 2 if context == "auto" else min(context, room - context))
+        turn = fitted(
+            turns, "turn", room // 2 if context == "auto" else min(context, room - context)
+        )
     if context == "auto":
         reply = turn if isinstance(max_tokens, str) else max(turn, max_tokens - 1)
-        context = max(turn, fitted(talks, room - reply))
+        context = max(turn, fitted(talks, "context", room - reply))
     return Lengths(profile, turn, context)
 
 
@@ -93,7 +98,17 @@ def describe_cuts(lengths: Lengths, by_split: Mapping[str, Cuts]) -> Iterator[st
         f"{lengths.context} for a history"
     )
     for split, cuts in by_split.items():
-        told = [
-            f"{own['cut']:,} of {own['of']:,} {kind}" for kind, own in cuts.items() if own["cut"]
-        ]
-        yield f"  {split}: they cut {', '.join(told) or 'nothing'}"
+        yield f"  {split}: they cut {_listed(cuts) or 'nothing'}"
+
+
+def describe_question_cuts(
+    questions: Iterable[Exchange], codec: Codec, lengths: Lengths
+) -> Iterator[str]:
+    if told := _listed(count_cuts((question.dialogue for question in questions), codec, lengths)):
+        yield f"In the interview, the model's limits cut {told}"
+
+
+def _listed(cuts: Cuts) -> str:
+    return ", ".join(
+        f"{own['cut']:,} of {own['of']:,} {kind}" for kind, own in cuts.items() if own["cut"]
+    )

@@ -4,6 +4,9 @@ A chat model here, its export and a server all get these same messages.
 """
 
 from collections.abc import Sequence
+from typing import Any
+
+from msgspec import structs
 
 from ..records import Language, Profile, Turn
 from ..templates import fill
@@ -32,6 +35,13 @@ def with_profiles(prompt: str, language: Language) -> str:
 
 
 PROMPTS = {language: with_profiles(text, language) for language, text in _INSTRUCTIONS.items()}
+
+
+def in_language(settings: Any, language: Language) -> Any:
+    """A model's settings, with the language's own default prompt if they have the English one."""
+    if getattr(settings, "prompt", None) == PROMPTS["en"]:
+        return structs.replace(settings, prompt=PROMPTS[language])
+    return settings
 
 
 def system_message(prompt: str, robot: Profile, user: Profile) -> str:

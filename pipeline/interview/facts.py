@@ -1,7 +1,7 @@
 """A profile's facts as slots and values: made up, or found in a corpus's profile."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from functools import cache
 from random import Random
 from typing import NamedTuple
@@ -91,7 +91,7 @@ def _attributes(profile: Profile, language: Language) -> Iterator[tuple[str, Fac
 @cache
 def _patterns(
     language: Language,
-) -> dict[str, tuple[re.Pattern[str], re.Pattern[str], Mapping[str, Value]]]:
+) -> dict[str, tuple[re.Pattern[str], re.Pattern[str], dict[str, Value]]]:
     """For each slot: a fact that states it, any of its values, and those by their spellings."""
     patterns, end = {}, GRAMMARS[language].fact_end
     for name, slot in bank_of(language).slots.items():

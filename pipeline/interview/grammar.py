@@ -156,7 +156,8 @@ _ENGLISH = Grammar(
         r"""\b(?:if|whether|would|could|should|will|might|wish|want\w*|hop(?:e|ing)|dream\w*|
         plan\w*|tr(?:y|ied|ying)|used to|grew up|born in|originally|visit\w*|trip|travel\w*|
         been to|went|moved from|think\w*|hear|heard|know|glad|sure|admire|respect|me[e]?t|
-        familiar|talk\w*|learn\w* (?:more )?about|about(?! \d| ?$)|such as|for example|than|ago)\b"""
+        familiar|talk\w*|learn\w* (?:more )?about|about(?! \d| ?$)|
+        such as|for example|than|ago)\b"""
     ),
     liking=_pattern(
         r"""\b(?:like|love|enjoy|adore|fan of|fond of|into)

@@ -28,10 +28,17 @@ class _Module(NamedTuple):
 
 def code_fingerprint(stage: str, model: str | None = None) -> str:
     """With the module of a generator's `model`, no other family counts."""
-    digest = sha256()
-    for file, meaning in sorted(code_of(stage, model).items()):
-        digest.update(f"{file}:{meaning}\n".encode())
-    return digest.hexdigest()[:16]
+    return _digest(code_of(stage, model))
+
+
+def package_fingerprint(stage: str, folder: str) -> str:
+    """Of the part of a stage's code that lies in one folder."""
+    return _digest({file: own for file, own in code_of(stage).items() if file.startswith(folder)})
+
+
+def _digest(meanings: dict[str, str]) -> str:
+    lines = (f"{file}:{meaning}\n" for file, meaning in sorted(meanings.items()))
+    return sha256("".join(lines).encode()).hexdigest()[:16]
 
 
 def code_of(stage: str, model: str | None = None) -> dict[str, str]:

@@ -32,6 +32,7 @@ class Layout:
 
     top = _place(".")
     exclusions = _place("exclusions.txt")
+    local = _place(LOCAL.as_posix())
     raw = _place("data/{}/raw")
     sources = _place("data/{}/raw/sources.json")
     filtered = _place("data/{}/filtered", ".parquet")
@@ -41,7 +42,8 @@ class Layout:
     sets = _place("data/{}/sets")
     conceptnet = _place("data/{}/conceptnet.db")
     negatives = _place("data/{}/negatives", ".tsv")
-    negatives_of = _place("data/{}/negatives/by_system", ".tsv")
+    drills = _place("data/{}/drills.parquet")
+    supplies = _place("data/{}/supplies")  # by a system's name
     pairs = _place("data/{}/pairs", ".parquet")
     classifier_tests = _place("data/{}/classifier_tests.json")
 

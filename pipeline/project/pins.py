@@ -18,6 +18,9 @@ def pin_backbones(params: Any) -> None:
 
 def _backbones(params: Any) -> Iterator[Any]:
     yield params["generator"]["backbone"]
+    for name in params["run"]["systems"]:
+        if backbone := params["systems"][name]["model"].get("backbone"):
+            yield backbone
     for name in CLASSIFIERS:
         if classifier := params["classifiers"][name]:
             yield classifier["backbone"]

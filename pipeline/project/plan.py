@@ -5,11 +5,21 @@ ranker reruns only the stages that it adds work to.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
+from ..engine.decoding.settings import DecodingSettings
 from ..ranking.settings import LIKELIHOOD, Weights
-from .systems import Search, rows_of_run
+from .systems import NegativeSource, Search, System, rows_of_run
+
+
+@dataclass(frozen=True)
+class Supplies:
+    """What a generator needs beside the corpus."""
+
+    negatives: NegativeSource
+    drills: bool
+    replies: str | None  # the file of a bot that has answered already
 
 
 @dataclass(frozen=True)
@@ -31,6 +41,8 @@ class Choice:
 
 @dataclass(frozen=True)
 class Plan:
+    supplies: Supplies
+    decoding: DecodingSettings
     forced: list[Search]
     signals: Signals
     choices: dict[str, Choice]  # by system
@@ -43,10 +55,21 @@ def plan_run(setting: Callable[[str, Any], Any]) -> dict[str, Plan]:
         system = row.system
         choice = Choice(system.search, system.ranker != LIKELIHOOD, rankers.get(system.ranker, {}))
         by_generator.setdefault(system.generator or row.name, {})[row.name] = choice
-    return {name: _plan(choices) for name, choices in by_generator.items()}
+    decoding = setting("decoding", DecodingSettings)
+    return {
+        name: _plan(setting(f"systems.{name}", System), decoding, choices)
+        for name, choices in by_generator.items()
+    }
 
 
-def _plan(choices: dict[str, Choice]) -> Plan:
+def _plan(system: System, decoding: DecodingSettings, choices: dict[str, Choice]) -> Plan:
     own = choices.values()
-    forced = sorted({each.search for each in own if each.search.force}, key=lambda s: s.file)
-    return Plan(forced, Signals(any(c.reranks for c in own), any(c.weights for c in own)), choices)
+    if system.greedy:
+        decoding = replace(decoding, beams=1, groups=1, min_tokens=0, no_repeat_ngram=0)
+    return Plan(
+        Supplies(system.negatives, system.drills, (system.model or {}).get("path")),
+        decoding,
+        sorted({each.search for each in own if each.search.force}, key=lambda s: s.file),
+        Signals(any(c.reranks for c in own), any(c.weights for c in own)),
+        choices,
+    )

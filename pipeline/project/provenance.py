@@ -24,14 +24,21 @@ def made_by(stage: Stage) -> dict[str, Any]:
     }
 
 
-def model_provenance(stage: Stage, folder: Path, device: str, seed: int) -> dict[str, Any]:
-    """The hub commit is among the params. `weights` and `tokenizer` identify the model."""
+def model_provenance(
+    stage: Stage, folder: Path, device: str, seed: int, learns: bool = True
+) -> dict[str, Any]:
+    """The hub commit is among the params. `weights` and `tokenizer` identify the model.
+
+    One that learns nothing names no corpus, so that a new corpus leaves its folder as it is.
+    """
+    data, tokenizer = stage.input_files() if learns else [], folder / "tokenizer.json"
+    weights = sorted([*folder.glob("*.safetensors"), *folder.glob("*.parquet")])
     return made_by(stage) | {
         "seed": seed,
         "device": device,
-        "data": {file.as_posix(): sha256_of(file) for file in stage.input_files()},
-        "weights": {file.name: sha256_of(file) for file in sorted(folder.glob("*.safetensors"))},
-        "tokenizer": sha256_of(folder / "tokenizer.json"),
+        "data": {file.as_posix(): sha256_of(file) for file in data},
+        "weights": {file.name: sha256_of(file) for file in weights},
+        "tokenizer": sha256_of(tokenizer) if tokenizer.exists() else None,
     }
 
 

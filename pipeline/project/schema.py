@@ -7,11 +7,13 @@ import msgspec
 
 from ..classifiers.settings import ClassifierSettings, ClassifierTests, RelevanceSettings
 from ..corpus.settings import SIDES, FilterSettings
+from ..drills.settings import DrillSettings
 from ..engine.compute import ComputeSettings
 from ..engine.decoding.settings import DecodingSettings
 from ..errors import InputError
-from ..evaluation.settings import MetricSettings, SetSettings
+from ..evaluation.settings import InterviewSettings, MetricSettings, SetSettings
 from ..generators.families import AnyModelSettings
+from ..generators.outside import OutsideSettings
 from ..generators.settings import GeneratorSettings, ModelSettings
 from ..lexicon.settings import ConceptNetSettings, Word2VecSettings
 from ..presence.settings import LabelSettings
@@ -42,6 +44,8 @@ SECTIONS: dict[str, Any] = {
     "filter": FilterSettings,
     "label": LabelSettings,
     "sets": SetSettings,
+    "interview": InterviewSettings,
+    "drills": DrillSettings,
     "word2vec": Word2VecSettings,
     "conceptnet": ConceptNetSettings,
     "classifiers": _Classifiers,
@@ -71,6 +75,7 @@ def check_params(params: Any) -> None:
             _check_ranker(name, weights)
         for name, system in systems.items():
             _check_row(name, system, models, [LIKELIHOOD, CMIM, *sections["rankers"]])
+            _refuse_idle_settings(name, models, sections)
         _check_run(sections["run"], systems)
         if sections["classifiers"].relevance.model != "matcher":
             for name in (*sections["run"].systems, *sections["run"].variants):
@@ -113,6 +118,19 @@ def _check_row(
         raise ValueError(f"{key}.force: {owner} has no weight for the presence {system.force}")
     if owner == name and bool(models[name].unlikelihood_weight) != (system.negatives != "none"):
         raise ValueError(f"{key}: negatives and model.unlikelihood_weight go together")
+
+
+def _refuse_idle_settings(
+    name: str, models: dict[str, ModelSettings], sections: dict[str, Any]
+) -> None:
+    system = sections["systems"][name]
+    owner = system.generator or name
+    is_outside = isinstance(model := models[owner], OutsideSettings)
+    if system.ranker != LIKELIHOOD and (is_outside or sections["systems"][owner].greedy):
+        raise ValueError(f"systems.{name}.ranker: {owner} gives one reply, so none is ranked")
+    learns = system.drills or system.negatives != "none"
+    if learns and not model.training_from(sections["generator"].training):
+        raise ValueError(f"systems.{name} does not train, so it takes no drills or negatives")
 
 
 def _check_run(run: RunSettings, systems: dict[str, System]) -> None:

@@ -46,9 +46,10 @@ class Stage:
             raise LookupError(f"{self.name} reads {key}, which {DAG} does not list for it")
         return setting(self.params, key, kind)
 
-    def planned(self, kind: Any) -> Any:
-        """The stage's one entry of `plan.yaml`."""
-        (key,) = self.keys[PLAN]
+    def planned(self, part: str, kind: Any) -> Any:
+        """A part of this system's entry in `plan.yaml`."""
+        if (key := f"{self.item['system']}.{part}") not in self.keys[PLAN]:
+            raise LookupError(f"{self.name} reads {key}, which {DAG} does not list for it")
         return setting(read_yaml(PLAN), key, kind)
 
     @property

@@ -6,11 +6,13 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from ..bounds import Count, CountOrZero
+from ..ranking.settings import LIKELIHOOD
 from ..records import Presence
 
 HUMAN = "human"
 CLASSIFIERS = ("persona", "relevance", "judge")
 WHOLE_LIKELIHOODS = "whole.parquet"  # beside a generator's candidates
+NEGATIVES, DRILLS = "negatives.tsv", "drills.parquet"  # among a system's supplies
 NegativeSource = Literal["none", "word2vec", "conceptnet"]
 
 
@@ -55,9 +57,11 @@ class Search:
 class System:
     """A generator and a ranker. The generator is its own `model`, or that of another row."""
 
-    ranker: str
+    ranker: str = LIKELIHOOD
     model: dict[str, Any] | None = None  # a family's settings, which only training needs to know
-    negatives: NegativeSource | None = None
+    negatives: NegativeSource = "none"
+    drills: bool = False  # learn from them too
+    greedy: bool = False  # one reply, as a server gives at a temperature of 0
     generator: str | None = None
     force: Presence | None = None
     replies: Count | None = None
@@ -65,8 +69,8 @@ class System:
     def __post_init__(self) -> None:
         if (self.model is None) == (self.generator is None):
             raise ValueError("give either a model, or as generator the row whose model to use")
-        if (self.model is None) != (self.negatives is None):
-            raise ValueError("model and negatives go together")
+        if self.generator and (self.negatives != "none" or self.drills or self.greedy):
+            raise ValueError("negatives, drills and greedy belong in the row that has the model")
         if self.force and not self.generator:
             raise ValueError("force needs a row of its own, which names this one as its generator")
         if self.replies and not self.force:

@@ -6,14 +6,16 @@ from typing import Any
 from rich import box
 from rich.table import Table
 
-from ..evaluation.names import METRICS, format_metric
+from ..evaluation.names import format_metric, metrics_of
 
 
 def results_tables(summary: dict[str, Any], title: str) -> Iterator[Table]:
     """One for each set, with the metrics that it has."""
-    for set_name in next(iter(summary.values())):
+    for set_name in dict.fromkeys(name for sets in summary.values() for name in sets):
         rows = {system: sets[set_name] for system, sets in summary.items() if set_name in sets}
-        shown = [metric for metric in METRICS if any(metric in row for row in rows.values())]
+        shown = [
+            metric for metric in metrics_of(set_name) if any(metric in row for row in rows.values())
+        ]
         table = Table(set_name, title=title, box=box.SIMPLE_HEAD, collapse_padding=True)
         for metric in shown:
             table.add_column(metric.replace("_", "\n"), justify="right")

@@ -21,7 +21,7 @@ from pipeline.project.guard import run_guarded
 from pipeline.project.params import read_yaml
 from pipeline.project.stage import Stage
 from pipeline.records import Candidate, Generation, Likelihood, Reply
-from pipeline.sets import TEST_SETS, WHOLE, read_sets, union
+from pipeline.sets import ANSWERED, TEST_SETS, WHOLE, read_sets, union
 from pipeline.tables import GENERATIONS, LIKELIHOODS, REPLIES, read_replies, write_records
 
 ROOT = Path(__file__).parents[2]
@@ -117,6 +117,7 @@ def _set_up():
     params["sources"]["demo"] |= {"test_dialogues": 40}
     params["filter"]["max_train_dialogues"] = 50
     params["sets"] = {"random": 60, "biased": 40, "tuning": 10, "calibration": 50}
+    params["interview"] = {"cases": 20}
     params["selection"] |= {"cmim_weight": -1.0, "length_penalty": 1.0}
     params["metrics"] = {"human_contradiction_rate": 0.04, "resamples": 300}
     write_json(Path("params.yaml"), params)
@@ -153,7 +154,7 @@ def _write_provenance():
             own = {f"systems.{system}.model": params["systems"][system]["model"]}
         if name == "mle_ul_cn-0":
             table = (DATA / "negatives/conceptnet.tsv").read_bytes()
-            data[f"{DATA}/negatives/by_system/mle_ul_cn.tsv"] = sha256(table).hexdigest()
+            data[f"{DATA}/supplies/mle_ul_cn/negatives.tsv"] = sha256(table).hexdigest()
         identity = {"weights": {"model.safetensors": name}, "tokenizer": "shared"}
         provenance = {"params": own, "seed": 0, "data": data} | identity
         write_json(DATA / "provenance" / f"{name}.json", provenance)
@@ -197,7 +198,7 @@ def _write_answers():
                 8,
                 (0.2, 0.7, 0.1) if system == "bpdg" else (),
             )
-            for exchange in union(read_sets(DATA / "sets", (*TEST_SETS, "tuning")))
+            for exchange in union(read_sets(DATA / "sets", (*ANSWERED, "tuning")))
         ]
         for folder in ("scored", "measured"):
             (DATA / folder / key).mkdir(parents=True)

@@ -15,19 +15,29 @@ from tests.projects import ROOT
 STAGES = read_yaml(ROOT / "dvc.yaml")["stages"]
 TRAINING = ["persona", "relevance", "judge", "finetune"]
 NEED_TORCH = {*TRAINING, "lengths", "classifier_tests", "candidates", "measure", "measure_human"}
-FAMILIES = ["bpdg", "branched", "concatenated", "recurrent"]
+FAMILIES = ["bpdg", "branched", "chat", "concatenated", "endpoint", "recorded", "recurrent"]
 MODELS = [f"pipeline.generators.{family}.model" for family in FAMILIES]
 
 # A package imports only from the layers above its own.
 LAYERS = [
-    {"errors", "records", "bounds", "sampling", "json_files", "files", "markup", "scripts"},
+    {
+        "errors",
+        "records",
+        "bounds",
+        "sampling",
+        "json_files",
+        "files",
+        "markup",
+        "scripts",
+        "templates",
+    },
     {"tables"},
     {"sets", "corpus", "lexicon", "demo", "engine"},
-    {"presence", "evaluation"},
-    {"generators", "classifiers", "rating"},
+    {"presence", "evaluation", "drills"},
+    {"generators", "classifiers", "rating", "interview"},
     {"ranking"},
     {"reporting", "audit", "responder_folder"},
-    {"project", "responder", "export"},
+    {"project", "bots", "responder", "export"},
     {"cli"},
 ]
 
@@ -80,10 +90,11 @@ def test_training_depends_on_no_test_data_and_no_later_code(stage):
 
 
 @pytest.mark.parametrize(
-    "stage", ["finetune", "relevance", "candidates", "forced", "score", "select", "responder"]
+    "stage",
+    ["drills", "finetune", "relevance", "candidates", "forced", "score", "select", "responder"],
 )
 def test_what_measures_a_reply_never_trains_or_picks_one(stage):
-    measuring = r"/persona\b|/judge|/measuring|pipeline/presence"
+    measuring = r"/persona\b|/judge|/measuring|pipeline/presence|interview"
     paths = {*STAGES[stage]["deps"], *reached_by(stage), *code_of(stage, "pipeline.responder")}
     assert not [path for path in paths if re.search(measuring, path)]
 

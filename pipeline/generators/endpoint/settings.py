@@ -1,17 +1,16 @@
 """The settings of `kind: endpoint`."""
 
-from typing import Any, Literal
+from typing import Any
 from urllib.parse import urlsplit
 
 from ...bounds import Count, CountOrZero, Positive
+from ..outside import OutsideSettings
 from ..prompt import PROMPTS
-from ..settings import ModelSettings
 
 
-class EndpointSettings(ModelSettings, frozen=True, kw_only=True, tag="endpoint"):
+class EndpointSettings(OutsideSettings, frozen=True, kw_only=True, tag="endpoint"):
     url: str  # up to and with /v1
     name: str  # of the model, as the server knows it
-    profiles: Literal["both"] = "both"
     prompt: str = PROMPTS["en"]
     revision: str = ""  # any label. A server can change unseen, so a new one asks it again
     request: dict[str, Any] = {}  # noqa: RUF012  # further fields; null leaves one of ours out
@@ -31,10 +30,3 @@ class EndpointSettings(ModelSettings, frozen=True, kw_only=True, tag="endpoint")
             raise ValueError(f"the url must be like http://localhost:8000/v1, not {self.url}")
         if not self.key_variable.isidentifier() or self.key_variable != self.key_variable.upper():
             raise ValueError("key_variable is the name of an environment variable, in capitals")
-
-    @property
-    def profiles_needed(self) -> int:
-        return 0
-
-    def positions(self, profile: int, talk: int) -> int:
-        return 0

@@ -15,4 +15,4 @@ classifiers:
     training: {learning_rate: 0.00004}
 
 generator:
-  backbone: {name: thu-coai/CDial-GPT_LCCC-base, commit: null}
+  backbone: {name: Qwen/Qwen2.5-0.5B-Instruct, commit: null}

@@ -2,7 +2,7 @@
 preset: own
 
 run:
-  systems: [bipersona, bpdg, mle, mle_ul, ttransfo]
+  systems: [prompted, chat_sft, bipersona_chat]
 
 compute:
   threads: null
@@ -20,6 +20,8 @@ filter:
   test_share: 0.1
 
 sets: {random: 300, biased: 300, whole: 10000, calibration: 1000}
+
+interview: {cases: 72}
 
 word2vec: {epochs: 30}
 
@@ -40,7 +42,7 @@ classifiers:
     lengths: {reply: 160}
 
 generator:
-  backbone: {name: distilbert/distilgpt2, commit: 2290a62682d06624634c1f46a6ad5be0f47f38aa, shape: null}
+  backbone: {name: HuggingFaceTB/SmolLM2-360M-Instruct, commit: a10cc1512eabd3dde888204e902eca88bddb4951, shape: null}
   lengths: {profile: auto, turn: auto, context: auto}
   training: {epochs: 1, batch_size: 2, learning_rate: 0.0002, warmup_steps: 15, optimizer: adamw, evaluations: 2, precision: native}
 
@@ -51,3 +53,4 @@ decoding:
   max_tokens: auto
   no_repeat_ngram: 3
   batch_size: 16
+  precision: native

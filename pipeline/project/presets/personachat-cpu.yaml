@@ -61,6 +61,10 @@ filter:
 
 sets: {random: 1000, biased: 500, tuning: 400, calibration: 800}
 
+interview: {cases: 144}
+
+drills: {dialogues: 1200}
+
 classifiers:
   judge:
     max_examples: 24000
@@ -77,8 +81,8 @@ rankers:
   bipersona: {likelihood: 0}  # it adds nothing on this corpus
 
 generator:
+  backbone: {name: distilbert/distilgpt2, commit: 2290a62682d06624634c1f46a6ad5be0f47f38aa}
   lengths: {profile: 96, turn: 64, context: 384}
 
 decoding:
   max_tokens: 24
-  precision: native

@@ -11,6 +11,8 @@ filter:
 
 sets: {random: 7801, biased: 2000, tuning: 1000, calibration: 3000}
 
+interview: {cases: 360}
+
 classifiers:
   persona:
     backbone: {name: FacebookAI/roberta-base, commit: e2da8e2f811d1448a5b465c236feacd80ffbac7b}

@@ -45,6 +45,8 @@ filter:
 
 sets: {random: 2000, biased: 2000, whole: 10000, tuning: 1000, calibration: 3000}
 
+interview: {cases: 360}
+
 word2vec: {epochs: 5}
 
 classifiers:

@@ -56,7 +56,10 @@ def _code(record: Mapping[str, Any]) -> str:
 
 def _backbone(params: Mapping[str, Any]) -> str:
     """A generator's settings come in two groups: those of every system, and its own."""
-    own = {k: v for group in params.values() if isinstance(group, dict) for k, v in group.items()}
+    groups = (group for group in params.values() if isinstance(group, dict))
+    own = {key: value for group in groups for key, value in group.items() if value is not None}
+    if own.get("kind") in ("endpoint", "file"):
+        return f"{own['kind']} {own.get('name') or own['path']}"
     name, commit = own["backbone"]["name"], own["backbone"].get("commit")
     name = f"{name} at {commit[:_SHORT_HASH]}" if commit else name
     if own.get("kind") == "recurrent":

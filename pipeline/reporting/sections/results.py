@@ -1,12 +1,14 @@
 """Every system's metrics on each test set, with intervals and the spread over seeds."""
 
-from ...evaluation.names import METRICS, describe_withheld, format_metric
+from ...evaluation.names import METRICS, describe_withheld, format_metric, metrics_of
 from ..blocks import ABSENT, Cell, Paragraph, Section, Table, number_columns, text_columns
 from ..run import FinishedRun
 
 _SETS = {
     "random": "Test replies drawn at random.",
     "biased": "Test replies that mention a profile.",
+    "interview": "Questions about both profiles, whose answers are known.",
+    "interview_dev": "The part of the interview that is for choosing settings.",
     "whole": "The test's replies, up to sets.whole, scored for their likelihood alone.",
 }
 _MEANINGS = {
@@ -50,7 +52,11 @@ def results(run: FinishedRun) -> Section:
         [
             Paragraph(reading),
             *(Paragraph(text, is_warning=True) for text in _caveats(run)),
-            *(_table(run, name) for name in run.summary[run.systems[0]]),
+            *(
+                _table(run, name)
+                for name in _SETS
+                if any(name in own for own in run.summary.values())
+            ),
             Table("What the metrics mean", text_columns("metric", "meaning"), meanings),
         ],
     )
@@ -66,7 +72,9 @@ def _caveats(run: FinishedRun) -> list[str]:
 
 def _table(run: FinishedRun, set_name: str) -> Table:
     figures = {system: sets[set_name] for system, sets in run.summary.items() if set_name in sets}
-    metrics = [metric for metric in METRICS if any(metric in own for own in figures.values())]
+    metrics = [
+        name for name in metrics_of(set_name) if any(name in own for own in figures.values())
+    ]
     columns = [_cells(run, set_name, metric) for metric in metrics]
     rows = [
         [system, f"{details['n']:,}", *(column.get(system, ABSENT) for column in columns)]

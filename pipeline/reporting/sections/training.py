@@ -12,6 +12,8 @@ def training(run: FinishedRun) -> Section:
     charts, rows = [], []
     for model, by_seed in run.curves.items():
         train, dev = ([_line(curve, split) for curve in by_seed] for split in ("train", "dev"))
+        if not train[0].points:  # it is not trained
+            continue
         charts.append(line_chart(model, ("step", "loss"), train + dev, {}))
         steps, last = map(fmean, zip(*(line.points[-1] for line in train), strict=True))
         lowest = fmean(min(loss for _, loss in line.points) for line in dev)

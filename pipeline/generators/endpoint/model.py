@@ -17,6 +17,7 @@ from ...corpus.readers.message_text import spoken_text
 from ...errors import InputError
 from ...files import written_whole
 from ...records import Exchange, Generation, Presence
+from ..outside import Outside
 from ..prompt import messages_of, system_message
 from .settings import EndpointSettings
 
@@ -25,11 +26,11 @@ _SHOWN_CHARACTERS = 300  # of a server's error
 
 
 class Endpoint:
-    """A `Generator`. Replies that are in the `cache` folder are not asked for again."""
+    """Replies that are in the work folder are not asked for again."""
 
-    def __init__(self, settings: EndpointSettings, max_tokens: int, cache: Path) -> None:
-        self._settings, self._cache = settings, cache
-        fields = {"model": settings.name, "temperature": 0, "max_tokens": max_tokens}
+    def __init__(self, settings: EndpointSettings, outside: Outside) -> None:
+        self._settings, self._cache = settings, outside.work
+        fields = {"model": settings.name, "temperature": 0, "max_tokens": outside.max_tokens}
         self._fields = {k: v for k, v in (fields | settings.request).items() if v is not None}
         self._key = os.environ.get(settings.key_variable, "").strip()
         self._client = openai.OpenAI(
@@ -106,3 +107,6 @@ def _is_whole(path: Path) -> bool:
 def _generation(exchange: Exchange, path: Path) -> Generation:
     text, is_cut = json.loads(path.read_bytes())
     return Generation.of_text(exchange.id, spoken_text(text, ASSISTANT, []).strip(), is_cut)
+
+
+MODEL = Endpoint
