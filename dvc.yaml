@@ -346,7 +346,10 @@ stages:
   report:
     desc: Write the report
     cmd: python -m stages report
-    params: [preset, language, run, systems, {code.yaml: [report]}]
+    params:  # all but `compute`, since the page lists them
+      [preset, language, seed, run, sources, filter, label, sets, interview, drills, word2vec,
+       conceptnet, classifiers, generator, systems, rankers, decoding, selection, metrics,
+       {code.yaml: [report]}]
     deps:
       - metrics/${preset}/summary.json
       - metrics/${preset}/details.json
@@ -356,6 +359,8 @@ stages:
       - metrics/${preset}/curves
       - data/${preset}/sets
       - data/${preset}/scored
+      - data/${preset}/replies
+      - data/${preset}/measured
     outs:
       - metrics/${preset}/report.md: {cache: false}
       - metrics/${preset}/report.html

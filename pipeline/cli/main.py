@@ -14,6 +14,7 @@ from . import (
     rating,
     running,
     scoring,
+    showing,
     tracing,
 )
 
@@ -29,7 +30,7 @@ for command in (
     running.init,
     running.use,
     running.run,
-    running.show,
+    showing.show,
     checking.check,
     comparing.compare,
     scoring.score,

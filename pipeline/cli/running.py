@@ -1,4 +1,4 @@
-"""Commands that choose a preset, run it and show its results."""
+"""Commands that start a project, choose a preset and run it."""
 
 import os
 import subprocess
@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
+
+from .showing import show
 
 Preset = Annotated[str, typer.Argument(help="A preset, such as demo or personachat-cpu.")]
 PresetOrCurrent = Annotated[
@@ -63,35 +65,6 @@ def run(
         raise typer.Exit(status)
     publish()
     show()
-
-
-def show(
-    preset: Annotated[str | None, typer.Argument(help="By default, the active one.")] = None,
-) -> None:
-    """Show a run's results and the path of its report."""
-    from rich.console import Console
-
-    from ..corpus.sources import is_synthetic
-    from ..errors import InputError
-    from ..evaluation.names import describe_withheld
-    from ..json_files import read_json
-    from ..project.layout import Layout
-    from ..project.params import PARAMS, look_up, read_yaml
-    from ..reporting.terminal import results_tables
-
-    folder = Layout(preset or look_up(read_yaml(PARAMS), "preset")).results()
-    if not (folder / "summary.json").exists():
-        raise InputError(f"{folder} holds no results yet; `bipersona run` makes them")
-    sources = read_json(folder / "card.json")["sources"].values()
-    synthetic = list(map(is_synthetic, sources))
-    kind = " (synthetic corpus)" if all(synthetic) else " (partly synthetic)" * any(synthetic)
-    title = folder.name + kind
-    tables = results_tables(read_json(folder / "summary.json"), title)
-    Console(markup=False, width=max(130, Console().width)).print(*tables)
-    for line in describe_withheld(read_json(folder / "details.json").get("withheld", {})):
-        print(line)
-    page = folder / "report.html"  # DVC keeps it, so a fresh clone has only its twin
-    print(f"Report: {page if page.exists() else page.with_suffix('.md')}")
 
 
 def _configure(

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..records import Language
-from .names import INTERVIEW_KINDS, INTERVIEW_VERDICTS, metrics_of
+from .names import INTERVIEW_KINDS, INTERVIEW_VERDICTS, METRICS
 from .overlap import distinct
 
 PER_REPLY = (  # means of one score a reply
@@ -64,11 +64,15 @@ def measure(scores: pd.DataFrame, language: Language) -> dict[str, float]:
     metrics: dict[str, Any] = from_sums(sums_by_dialogue(scores).sum().to_dict())
     if "reply" in scores:  # the humans' stored scores have no text
         metrics["distinct"] = distinct(scores["reply"], language)
-    names = metrics_of(scores["set"].iloc[0])
+    names = _names(scores)
     return {name: float(metrics[name]) for name in names if not np.isnan(metrics.get(name, np.nan))}
 
 
 def measure_seeds(scores: pd.DataFrame, language: Language) -> pd.DataFrame:
     """A row of metrics for each training seed, with NaN for one that only other seeds have."""
     table = pd.DataFrame(measure(rows, language) for _, rows in scores.groupby("seed"))
-    return table[[name for name in metrics_of(scores["set"].iloc[0]) if name in table]]
+    return table[[name for name in _names(scores) if name in table]]
+
+
+def _names(scores: pd.DataFrame) -> tuple[str, ...]:
+    return (*INTERVIEW_VERDICTS, *INTERVIEW_KINDS) if "truthful" in scores else METRICS

@@ -15,6 +15,11 @@ class SourceSettings:
     demo: DemoSettings
     files: dict[str, Source]  # under origin demo, local files that replace its own
 
+    @property
+    def is_private(self) -> bool:
+        """Whether any dialogue is the user's own: not the demo's, and with no public download."""
+        return any(ROLES[role] == "corpus" and not own.url for role, own in self.files.items())
+
     def __post_init__(self) -> None:
         for role, source in self.files.items():
             if role not in ROLES:

@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from pipeline.cli.comparing import compare
-from pipeline.cli.running import show
+from pipeline.cli.showing import show
 from pipeline.evaluation.digests import set_digest
 from pipeline.evaluation.scores import parse_scores
 from pipeline.records import Evidence
