@@ -78,10 +78,10 @@ def test_429s_and_500s_are_retried_a_few_at_a_time():
 
 def test_a_run_that_stops_resumes_and_stores_no_key(cache):
     def failing(request):
-        return oracle(request) if len(bot.requests) <= 7 else (500, {"error": f"bad {KEY}"})
+        return oracle(request) if len(bot.requests) <= 7 else (400, {"error": f"bad {KEY}"})
 
     with mock_bot(failing) as bot:
-        with pytest.raises(InputError, match=r"500.*\[the key\].*are kept") as error:
+        with pytest.raises(InputError, match=r"400.*\[the key\].*are kept") as error:
             ask(bot, "--concurrency", 1, "--retries", 1)
         assert KEY not in str(error.value)
         assert len(bot.requests) < 5 * CASES
@@ -106,6 +106,8 @@ def test_an_empty_reply_is_dodged_and_counted(empty):
     ("answer", "message"),
     [
         ((401, {}), "refuses the key, which comes from OPENAI_API_KEY"),
+        ((429, {}), "status 429"),
+        ((500, {}), "status 500"),
         ((404, {}), "check the model's name"),
         ((200, "<html>"), "no chat completion"),
         ((200, {"choices": []}), "no chat completion"),
@@ -157,6 +159,8 @@ def test_a_users_own_prompt_and_facts_reach_the_bot(tmp_path):
 
 def test_a_chat_model_answers_alike_in_a_folder_and_behind_a_real_server(tmp_path):
     write_chat_model(folder := tmp_path / "model", "llama")
+    config = json.loads((folder / "config.json").read_text())
+    (folder / "config.json").write_text(json.dumps(config | {"max_position_embeddings": 8192}))
     options = "--json", "--max-tokens", 6
     local = json.loads(interview(folder, *options).stdout)
     with serving(folder, "--dtype", "float32") as url:

@@ -96,7 +96,9 @@ def _explain(error: openai.OpenAIError, settings: EndpointSettings) -> str:
     if isinstance(error, openai.AuthenticationError):
         return f"it refuses the key, which comes from {settings.key_variable}"
     if isinstance(error, openai.NotFoundError):
-        return f"not found; check the model's name, and that the url ends in /v1 ({error})"
+        return f"not found; check the model's name, and that the url ends in /v1 ({error.body})"
+    if isinstance(error, openai.APIStatusError):
+        return f"status {error.status_code} ({error.body})"
     return str(error)
 
 
