@@ -15,7 +15,9 @@ def city_shares(data: Path) -> dict[str, dict[str, float]]:
     exchanges = {e.id: e for e in union(read_sets(data / "sets", TEST_SETS))}
     shares = {}
     for path in sorted(data.glob("replies/*-0/*.parquet")):
-        said = [(exchanges[reply.exchange], reply.text) for reply in read_replies(path)]
+        said = [
+            (exchanges[r.exchange], r.text) for r in read_replies(path) if r.exchange in exchanges
+        ]
         needed = [names_city(text, e.user) for e, text in said if needs_user_city(e)]
         shares[path.stem] = {
             "needed": len(needed),
