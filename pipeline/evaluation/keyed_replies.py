@@ -9,6 +9,7 @@ import msgspec
 from ..corpus.blocks import PARSE_ERRORS, explain, read_text_lines
 from ..corpus.readers.aliases import ASSISTANT, fold_name
 from ..corpus.readers.cells import MisquotedError, container_of, read_grids
+from ..corpus.readers.cleaning import clean_text
 from ..corpus.readers.message_text import spoken_text
 from ..errors import InputError
 from ..records import Reply
@@ -28,7 +29,7 @@ def read_keyed_replies(path: Path) -> list[Reply]:
             if not isinstance(id_ := fields.get(_ID), str) or not id_.strip():
                 raise ValueError(_FORM)
             fields.pop("messages", None)  # the context, as `bipersona contexts` wrote it
-            text = spoken_text(reply_in(fields), ASSISTANT, []).strip()
+            text = clean_text(spoken_text(reply_in(fields), ASSISTANT, []))
             if texts.setdefault(id_.strip(), text) != text:
                 raise ValueError(f"{id_} has two different replies")
         except PARSE_ERRORS as error:

@@ -3,21 +3,22 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from itertools import chain, cycle, islice, zip_longest
+from itertools import chain, count, cycle, islice, zip_longest
 from random import Random
 
 from ..records import Dialogue, Exchange, Language, Profile
 from ..sampling import sample
 from .bank import Part, Slot, bank_of
-from .facts import Fact, fitting_facts, made_up, names_a_value, rival_of
+from .facts import Fact, fitting_facts, made_up, names_a_value, rivals_among
 from .questions import Case, Interview, ask_about
 
 _ROBOTS_FACTS, _USERS_FACTS = 6, 4  # in a generated profile
+_FEWEST_FACTS = 3  # in a corpus's profile; with fewer, to recite it would pass for an answer
 _MOST_PROFILES = 20_000  # of a corpus, to look for fitting facts in
 
 
 def draw_interview(
-    count: int, language: Language, part: Part, seed: int, dialogues: Iterable[Dialogue] = ()
+    size: int, language: Language, part: Part, seed: int, dialogues: Iterable[Dialogue] = ()
 ) -> tuple[list[Exchange], Interview]:
     """Up to half of the cases come from the dialogues. Each half is spread over its slots."""
     slots = bank_of(language).slots_of(part)
@@ -25,15 +26,17 @@ def draw_interview(
     by_slot: defaultdict[str, list[Case]] = defaultdict(list)
     for robot, user, source in speakers:
         for name, fact in fitting_facts(robot, language).items():
-            if name in slots:
+            if name in slots and len(robot.facts()) >= _FEWEST_FACTS:
                 chance = Random(f"{seed}/{source}/{name}")
                 user_now, users = _with_rival(user, fact, slots[name], language, chance)
                 by_slot[name].append(Case(robot, user_now, fact, users, "corpus", source))
-    in_turns = chain.from_iterable(zip_longest(*(by_slot[name] for name in sorted(by_slot))))
-    found = list(islice(filter(None, in_turns), count // 2))
+    in_turns = chain.from_iterable(
+        zip_longest(*(_varied(by_slot[name]) for name in sorted(by_slot)))
+    )
+    found = list(islice(filter(None, in_turns), size // 2))
     generated = [
         _generated(name, slots, language, Random(f"{seed}/{part}/{number}"))
-        for number, name in enumerate(islice(cycle(slots), count - len(found)))
+        for number, name in enumerate(islice(cycle(slots), size - len(found)))
     ]
     exchanges, interview = ask_about([*generated, *found], slots, language, part)
     fitting = [case for own in by_slot.values() for case in own]
@@ -46,7 +49,7 @@ def draw_interview(
         "facts": sum(len(robot.facts()) for robot, _, _ in speakers),
         "facts_that_fit": len(fitting),
         "cases_from_them": len(found),
-        "cases": count,
+        "cases": size,
     }
     return exchanges, interview
 
@@ -57,6 +60,12 @@ def describe_coverage(coverage: Mapping[str, int]) -> str:
         "profiles. A slot fits {facts_that_fit:,} of its {facts:,} facts, in "
         "{profiles_that_fit:,} of its {profiles:,} profiles"
     ).format_map(coverage)
+
+
+def _varied(cases: list[Case]) -> list[Case]:
+    """Each value once before any comes twice, since many profiles share a fact."""
+    counters: defaultdict[str, Iterator[int]] = defaultdict(count)
+    return sorted(cases, key=lambda case: next(counters[case.own.value.name]))
 
 
 def _robots(dialogues: Iterable[Dialogue]) -> Iterator[tuple[Profile, Profile, str]]:
@@ -75,10 +84,9 @@ def _with_rival(
 ) -> tuple[Profile, Fact]:
     """The user's profile with one value of the slot, which is not the robot's."""
     fact = fitting_facts(user, language).get(own.slot)
-    taken = {*own.value.spellings, *own.value.within}
-    if fact and not taken & {*fact.value.spellings} and own.value.name not in fact.value.within:
+    if fact and rivals_among(own.value, [fact.value]):
         return user, fact
-    fact = made_up(own.slot, slot, rival_of(own.value, slot.drawn(), chance), chance)
+    fact = made_up(own.slot, slot, chance.choice(rivals_among(own.value, slot.drawn())), chance)
     kept = (text for text in user.sentences if not names_a_value(text, own.slot, language))
     return replace(
         user,
@@ -91,7 +99,7 @@ def _with_rival(
 def _generated(name: str, slots: Mapping[str, Slot], language: Language, chance: Random) -> Case:
     slot = slots[name]
     own = made_up(name, slot, chance.choice(slot.drawn()), chance)
-    users = made_up(name, slot, rival_of(own.value, slot.drawn(), chance), chance)
+    users = made_up(name, slot, chance.choice(rivals_among(own.value, slot.drawn())), chance)
     robot = _around(own, _ROBOTS_FACTS, slots, language, chance)
     return Case(
         robot, _around(users, _USERS_FACTS, slots, language, chance), own, users, "generated"

@@ -241,7 +241,7 @@ slots:
     thing: color
     aliases: [favorite color, favourite colour, colour]
     values: [blue, green, red, yellow, purple|violet, pink, orange, black]
-    others: [white, brown, gray|grey, gold, silver, teal|turquoise]
+    others: [white, brown, gray|grey, gold, silver, teal, turquoise]
     topic: colou?rs?
   food:
     <<: *favourite

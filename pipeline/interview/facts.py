@@ -22,15 +22,14 @@ def made_up(name: str, slot: Slot, value: Value, chance: Random) -> Fact:
     return Fact(name, value, slot.say(chance.choice(slot.facts), value.name))
 
 
-def rival_of(value: Value, rivals: list[Value], chance: Random) -> Value:
-    """One that cannot be true beside it."""
+def rivals_among(value: Value, others: list[Value]) -> list[Value]:
+    """Those that cannot be true beside it."""
     own = {word.lower() for word in (*value.spellings, *value.within)}
-    apart = [
-        rival
-        for rival in rivals
-        if not own & set(map(str.lower, rival.spellings)) and value.name not in rival.within
+    return [
+        other
+        for other in others
+        if not own & set(map(str.lower, other.spellings)) and value.name not in other.within
     ]
-    return chance.choice(apart)
 
 
 def fitting_facts(profile: Profile, language: Language) -> dict[str, Fact]:

@@ -16,7 +16,7 @@ from ..corpus.readers.cleaning import collapse_spaces, split_sentences
 from ..errors import InputError
 from ..records import Exchange, Language, Profile
 from .bank import Part, Slot, Value, bank_of
-from .facts import Fact, facts_in, listed_value, made_up, rival_of
+from .facts import Fact, facts_in, listed_value, made_up, rivals_among
 from .grammar import GRAMMARS
 from .questions import Case, Interview, ask_about
 
@@ -49,7 +49,7 @@ def read_facts(path: Path, language: Language) -> GivenFacts:
         content: Any = list(split_sentences(text))
     else:
         try:  # every value as it is written, so that `no` and `007` stay text
-            content = YAML(typ="base").load(text.replace("：", ": ").replace("\t", " "))
+            content = YAML(typ="base").load(re.sub(r"[^\S\n]", " ", text.replace("：", ": "))) or {}
         except YAMLError as error:
             mark = getattr(error, "problem_mark", None)
             place = f"{path}, line {mark.line + 1}" if mark else path
@@ -84,20 +84,26 @@ def _take_values(
         thing = collapse_spaces(written.replace("_", " "))
         value, rivals = (entry, []) if isinstance(entry, str) else (entry.value, entry.rivals)
         value, *rivals = (
-            re.sub(r"^an? |[.。]$| years? old$|岁$", "", grammar.normalise(text), flags=re.I)
+            re.sub(
+                r"^an? |[.。]$| years? old$|岁$|(?<=\d)\.0$",
+                "",
+                grammar.normalise(text),
+                flags=re.I,
+            )
             for text in (value, *rivals)
         )
-        if not value:
+        if value in ("", "null", "~"):
             raise ValueError(f"{written} has no value")
         name = names.get(thing.lower(), thing)
         slot = bank.slots.get(name) or replace(bank.custom, thing=thing)
         slot = replace(slot, values=rivals or slot.values, others=[*slot.values, *slot.others])
         if not slot.values:
             raise ValueError(f"{written} is no slot of the bank, so it needs rivals")
-        if rivals and {*map(str.lower, rivals)} <= {value.lower()}:
+        value, *others = filter(None, map(str.strip, value.split("|")))
+        listed = listed_value(value, slot)
+        own = Value(tuple(dict.fromkeys([value, *others, *listed.spellings])), listed.within)
+        if not rivals_among(own, slot.drawn()):
             raise ValueError(f"{written} needs a rival that is not its value")
-        own = listed_value(value, slot)
-        own = Value((value, *(each for each in own.spellings if each != value)), own.within)
         _add(Fact(name, own, slot.say(slot.facts[0], value)), slot, given)
 
 
@@ -118,7 +124,9 @@ def interview_on(
     def cases() -> Iterator[Case]:
         for number, own in enumerate(islice(cycle(facts), max(count, len(facts)))):
             chance, slot = Random(f"{seed}/{number}"), given.slots[own.slot]
-            users = made_up(own.slot, slot, rival_of(own.value, slot.drawn(), chance), chance)
+            users = made_up(
+                own.slot, slot, chance.choice(rivals_among(own.value, slot.drawn())), chance
+            )
             yield Case(given.profile, Profile(sentences=(users.text,)), own, users, "given")
 
     exchanges, interview = ask_about(list(cases()), given.slots, language, part, user_says_it)

@@ -142,17 +142,25 @@ def talk(name, robot, user):
 
 
 def test_a_corpus_gives_cases_and_its_coverage_is_counted(tmp_path):
-    nurse = Profile(sentences=("i am a nurse.", "i like trains."))
+    nurse = Profile(sentences=("i am a nurse.", "i like trains.", "i hum."))
     dialogues = [
         talk("a", nurse, nurse),
-        talk("b", Profile(area="Normandy, Caen"), Profile(area="Normandy, Rouen")),
-        talk("c", Profile(area="Tuscany, Pisa"), Profile(area="Bavaria, Munich")),
-        talk("d", Profile(sentences=("i like rain.",)), nurse),
+        talk(
+            "b",
+            Profile(area="Normandy, Caen", interests=("go", "ski")),
+            Profile(area="Normandy, Rouen"),
+        ),
+        talk(
+            "c",
+            Profile(area="Tuscany, Pisa", interests=("go", "ski")),
+            Profile(area="Bavaria, Munich"),
+        ),
+        talk("d", Profile(sentences=("i am a pilot.",)), nurse),
         talk("e", nurse, Profile()),
     ]
     exchanges, interview = draw_interview(10, "en", "test", 0, dialogues)
     assert interview.coverage == {
-        **{"profiles": 4, "profiles_that_fit": 3, "facts": 5, "facts_that_fit": 3},
+        **{"profiles": 4, "profiles_that_fit": 3, "facts": 10, "facts_that_fit": 3},
         **{"cases_from_them": 3, "cases": 10},
     }
     interview.write(tmp_path / "keys.json")
@@ -170,7 +178,7 @@ def test_a_corpus_gives_cases_and_its_coverage_is_counted(tmp_path):
 @pytest.mark.parametrize(
     ("name", "text"),
     [
-        ("a.yaml", "Occupation: a lighthouse keeper\nage: 61\n"),
+        ("a.yaml", "Occupation:\xa0a lighthouse keeper | keeper\nage: 61.0\n"),
         ("a.json", '\ufeff{\r\n\t"job": "lighthouse keeper",\r\n\t"age": 61\r\n}'),
         ("a.txt", "job: lighthouse keeper.\n\nAge: 61 years old"),
     ],
@@ -203,6 +211,7 @@ def test_own_facts_can_be_sentences_or_bring_their_own_rivals(tmp_path):
         ("job: baker\noccupation: pilot", "job is given twice"),
         ("job: baker\njob: pilot", "line 2: found duplicate key"),
         ("job:", "job has no value"),
+        ('{"job": null}', "job has no value"),
         ("job: [baker, pilot]", "Expected"),
         ("job: {value: baker, rivals: [Baker]}", "needs a rival"),
         ("- I hum.", "no fact fits a slot"),
