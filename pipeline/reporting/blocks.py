@@ -1,24 +1,23 @@
 """The parts that a report is made of. The page and its Markdown twin each render them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any, Literal
 
-from ..records import Exchange
 from .charts import Chart
 from .dag import Dag
 
 ABSENT = "-"
 
 
+class Private(str):
+    """A text that only the page shows, such as the name of a user's own file."""
+
+
 @dataclass(frozen=True)
 class Paragraph:
     text: str
-    is_warning: bool = False
-
-
-@dataclass(frozen=True)
-class Tiles:
-    figures: Sequence[tuple[str, str]]  # a value, and what it counts
+    tone: Literal["plain", "headline", "warning", "note"] = "plain"
 
 
 @dataclass(frozen=True)
@@ -35,6 +34,17 @@ class Column:
     notes: Sequence[str] = ()
     is_text: bool = False
     is_quoted: bool = False  # a paper's figures, not ours
+    meaning: str = ""
+    direction: int = 0  # as `names.direction` gives it
+
+    @property
+    def heading(self) -> str:
+        return self.name + {1: "↑", -1: "↓", 0: ""}[self.direction]
+
+    @property
+    def explanation(self) -> str:
+        better = {1: "Higher", -1: "Lower", 0: "Neither way"}[self.direction]
+        return self.meaning and f"{self.meaning}. {better} is better."
 
 
 @dataclass(frozen=True)
@@ -53,6 +63,21 @@ class Table:
 
 
 @dataclass(frozen=True)
+class Standing:
+    system: str
+    shares: Mapping[str, float]  # of the interview's verdicts, from the best to the worst
+    interval: Sequence[float]  # of the first
+    note: str
+
+
+@dataclass(frozen=True)
+class Standings:
+    """Only the page draws them. The first table of the results has their figures."""
+
+    rows: Sequence[Standing]
+
+
+@dataclass(frozen=True)
 class Charts:
     """Only the page draws these, so a table with their figures follows them."""
 
@@ -60,23 +85,15 @@ class Charts:
 
 
 @dataclass(frozen=True)
-class Context:
-    """Corpus text, of which the Markdown twin gives only the id."""
+class Listing:
+    """Replies and corpus text to search, which only the page has."""
 
-    exchange: Exchange
-    sets: Sequence[str]
-    replies: Table  # generated text and numbers only
-
-
-@dataclass(frozen=True)
-class Explorer:
-    """The searchable view, which only the page has."""
-
-    contexts: Sequence[Context]
-    candidates: Sequence[object]  # for each context, as `templates/page.js` reads them
+    name: str  # `templates/NAME.js` draws it
+    filters: Mapping[str, Sequence[object]]  # for a field of its entries, the values to offer
+    content: Mapping[str, Any]
 
 
-Block = Paragraph | Tiles | Table | Charts | Dag | Context | Explorer
+Block = Paragraph | Table | Standings | Charts | Dag | Listing
 
 
 @dataclass(frozen=True)
@@ -103,3 +120,7 @@ def number_columns(*names: str) -> list[Column]:
 
 def number(value: float | None, form: str = ".3f") -> str:
     return ABSENT if value is None else format(value, form)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -17,7 +17,7 @@ papers:
       - {metric: distinct, name: Distinct, scale: 1, digits: 3}
       - {metric: ppl, name: PPL, scale: 1, digits: 2}
     tables:
-      - title: table I, systems on the random set
+      - title: tables I and III, systems and ablations on the random set
         set: random
         rows:  # the paper's name for the system, and its figures
           s2s: ["S2S + Atten.", [9.71, 3.18, 4.32, 0.098, 87.41]]
@@ -31,7 +31,12 @@ papers:
           bpdg_alpha: ["BPDG, alpha = 1", [87.12, 10.64, 10.97, 0.279, 60.55]]
           bpdg_beta: ["BPDG, beta = 1", [82.42, 10.32, 10.52, 0.274, 60.12]]
           bpdg_gamma: ["BPDG, gamma = 1", [52.11, 8.34, 10.22, 0.272, 59.92]]
-      - title: table II, systems on the biased set
+          bpdg_no_lm: ["w/o LM", [40.42, 9.21, 10.27, 0.273, 60.17]]
+          bpdg_no_paf: ["w/o PAF", [47.12, 8.06, 10.51, 0.267, 57.34]]
+          bpdg_no_pret: ["w/o PreT", [42.19, 4.71, 8.74, 0.247, 88.89]]
+          bpdg_no_pemb: ["w/o PEmb", [43.24, 9.12, 11.01, 0.270, 63.12]]
+          bpdg_no_cmim: ["w/o CMIM", [60.14, 8.13, 8.83, 0.301, 61.93]]
+      - title: tables II and IV, systems and ablations on the biased set
         set: biased
         rows:
           s2s: ["S2S + Atten.", [22.42, 4.32, 4.71, 0.116, 97.53]]
@@ -45,19 +50,6 @@ papers:
           bpdg_alpha: ["BPDG, alpha = 1", [93.75, 23.51, 17.97, 0.286, 61.77]]
           bpdg_beta: ["BPDG, beta = 1", [91.12, 24.72, 18.52, 0.285, 60.11]]
           bpdg_gamma: ["BPDG, gamma = 1", [57.62, 17.51, 17.01, 0.282, 62.66]]
-      - title: table III, ablations on the random set
-        set: random
-        rows:
-          bpdg: ["BPDG", [64.63, 11.66, 11.30, 0.282, 61.93]]
-          bpdg_no_lm: ["w/o LM", [40.42, 9.21, 10.27, 0.273, 60.17]]
-          bpdg_no_paf: ["w/o PAF", [47.12, 8.06, 10.51, 0.267, 57.34]]
-          bpdg_no_pret: ["w/o PreT", [42.19, 4.71, 8.74, 0.247, 88.89]]
-          bpdg_no_pemb: ["w/o PEmb", [43.24, 9.12, 11.01, 0.270, 63.12]]
-          bpdg_no_cmim: ["w/o CMIM", [60.14, 8.13, 8.83, 0.301, 61.93]]
-      - title: table IV, ablations on the biased set
-        set: biased
-        rows:
-          bpdg: ["BPDG", [92.14, 24.64, 18.05, 0.287, 58.59]]
           bpdg_no_lm: ["w/o LM", [69.54, 20.96, 17.87, 0.254, 62.50]]
           bpdg_no_paf: ["w/o PAF", [77.22, 16.95, 17.15, 0.240, 60.34]]
           bpdg_no_pret: ["w/o PreT", [74.57, 13.56, 15.12, 0.232, 77.52]]

@@ -1,25 +1,27 @@
-"""The results as tables in the terminal."""
+"""The report's first table, for the terminal."""
 
-from collections.abc import Iterator
+from collections.abc import Mapping
 from typing import Any
 
 from rich import box
+from rich.console import Group
 from rich.table import Table
 
-from ..evaluation.names import format_metric, metrics_of
+from ..evaluation.names import format_metric
+from .glossary import metric_column
+from .overview import Summary, in_rank_order, main_figures, partial_answers, ranking, values_of
 
 
-def results_tables(summary: dict[str, Any], title: str) -> Iterator[Table]:
-    """One for each set, with the metrics that it has."""
-    for set_name in dict.fromkeys(name for sets in summary.values() for name in sets):
-        rows = {system: sets[set_name] for system, sets in summary.items() if set_name in sets}
-        shown = [
-            metric for metric in metrics_of(set_name) if any(metric in row for row in rows.values())
-        ]
-        table = Table(set_name, title=title, box=box.SIMPLE_HEAD, collapse_padding=True)
-        for metric in shown:
-            table.add_column(metric.replace("_", "\n"), justify="right")
-        for system, row in rows.items():
-            table.add_row(system, *(format_metric(metric, row.get(metric)) for metric in shown))
-        yield table
-        title = ""
+def results_table(summary: Summary, details: Mapping[str, Any]) -> Group:
+    figures, partial = main_figures(summary), partial_answers(details, "random")
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    table.add_column("system", overflow="fold")
+    for set_name, metric in figures:
+        table.add_column(metric_column(set_name, metric).heading, justify="right", no_wrap=True)
+    columns = {metric: values_of(summary, set_name, metric) for set_name, metric in figures}
+    for system in in_rank_order(summary):
+        cells = (format_metric(metric, values.get(system)) for metric, values in columns.items())
+        table.add_row(system + "*" * (system in partial), *cells)
+    sets = "the interview and the random set" if ranking(summary) else "the random set"
+    part = " * Only a part of that set." * bool(partial)
+    return Group(table, f"From {sets}. Arrows point to better.{part}")

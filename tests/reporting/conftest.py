@@ -1,201 +1,213 @@
-"""A project whose run has finished: invented candidates, through the real selection and scoring."""
+"""Finished runs: the real stages around made-up model outputs."""
 
 import json
-import os
 import random
-import shutil
-import subprocess
-import sys
 from contextlib import chdir
-from dataclasses import asdict
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
-import pandas as pd
 import pytest
 
 from pipeline.engine.training.curves import write_curve
-from pipeline.evaluation.scores import score_replies, write_scores
-from pipeline.evaluation.summary import summarise
-from pipeline.json_files import write_rounded_json
-from pipeline.project.fingerprint import code_fingerprint
-from pipeline.project.params import read_yaml
-from pipeline.ranking.settings import SelectionSettings
-from pipeline.ranking.tuning import Tuner
-from pipeline.records import Candidate, Dialogue, Generation, Profile, Reply, Turn
-from pipeline.sets import write_sets
-from pipeline.tables import GENERATIONS, write_records
+from pipeline.evaluation.scores import parse_scores, write_scores
+from pipeline.interview.questions import Interview
+from pipeline.project.layout import Layout
+from pipeline.project.params import read_yaml, setting
+from pipeline.project.presets import overlay
+from pipeline.project.systems import rows_of_run
+from pipeline.ranking.rule import SIGNALS
+from pipeline.records import Candidate, Evidence, Generation, Likelihood, Reply
+from pipeline.sets import INTERVIEWS, TEST_SETS, WHOLE, read_sets, read_tests, union
+from pipeline.tables import GENERATIONS, LIKELIHOODS, REPLIES, read_replies, write_records
+from tests.audit.small_run import ROOT, run_stage, write_json
+from tests.reporting.reading import MARKUP, SECRET
 
-ROOT = Path(__file__).parents[2]
-# Every piece of corpus text holds CORPUS, and no generated text does.
-MARKUP = "CORPUS <script>document.title='ran'</script></script><img src=x> <!--"
-GENERATED_MARKUP = "</script><b>x</b> | *y* [z](w) `c` _u_ \\| &amp;\n# www.example.test"
-WORDS = {
-    "en": ["i", "you", "like", "live", "near", "chess", "rain", "tea", "hills", "often"],
-    "zh": ["我", "你", "喜欢", "住在", "附近", "下棋", "下雨", "喝茶", "爬山", "经常"],
+PATHS = Layout("demo")
+SMALL = {
+    "sources": {"demo": {"train_dialogues": 60, "dev_dialogues": 20, "test_dialogues": 40}},
+    "sets": {"random": 40, "biased": 30, "whole": 60, "tuning": 10, "calibration": 50},
+    "selection": {"cmim_weight": -0.5, "length_penalty": 1.0},
+    "metrics": {"resamples": 200},
 }
-SELECTION = SelectionSettings(-0.5, (-1.0, 0.1), 1.0, (1.0,))
+CURVE = [
+    {"step": step, "split": split, "loss": 40 / step + (split == "dev")}
+    for step in (10, 20, 30)
+    for split in ("train", "dev")
+]
+HITS = {"accuracy": 0.7, "hits_at_1": 0.4}
+CLASSIFIERS = {
+    "persona": {"accuracy": 0.91, "n": 50, "cross_validation": [0.8, 0.9, 1.0]},
+    "relevance": HITS | {"n": 20, "without_last_turn": HITS, "with_last_turn": HITS},
+    "judge": {"accuracy": 0.8, "n": 60, "contradictions": [0.99] * 3 + [0.1]}
+    | {"others": [0.99] + [0.1] * 7},
+}
 
 
-def sentence(chance, language):
-    return (" " if language == "en" else "").join(chance.choices(WORDS[language], k=7))
+def finish_run(top, changes, skills, has_judge=True):
+    """`skills` has the share of the interview that each system with a model gets right."""
+    params = read_yaml(ROOT / "pipeline/project/presets/demo.yaml")
+    for own in (SMALL, changes, {"run": {"systems": list(skills)}}):
+        overlay(params, own)
+    with chdir(top):
+        write_json(Path("params.yaml"), params)
+        write_json(Path("dvc.yaml"), read_yaml(ROOT / "dvc.yaml"))  # JSON is quicker to parse
+        for name in ("pipeline", "stages"):
+            Path(name).symlink_to(ROOT / name)
+        Path("exclusions.txt").touch()
+        PATHS.local().mkdir(parents=True, exist_ok=True)
+        cuts = {"train": {"turns": {"cut": 7, "of": 90}, "profiles": {"cut": 0, "of": 20}}}
+        limits = {"profile": 9, "turn": 9, "context": 9}
+        write_json(PATHS.cuts(), {"limits": limits, "splits": cuts})
+        for stage in ("code", "check", "fetch", "filter", "label", "sets", "card"):
+            run_stage(stage)
+        classifiers = {k: v for k, v in CLASSIFIERS.items() if has_judge or k != "judge"}
+        write_json(PATHS.classifier_tests(), classifiers)
+        for name in classifiers:
+            _write_model(name, {name: params["classifiers"][name]}, PATHS.curve(name))
+        _write_answers(params, skills, has_judge)
+        run_stage("metrics")
+        if params["sources"]["origin"] == "local":  # git gets none of a private run's text
+            for path in PATHS.scores().iterdir():
+                scores = parse_scores(path.read_bytes(), "")
+                write_scores(path, scores.drop(columns=["reply", "reason"], errors="ignore"))
+        run_stage("report")
+    return top / PATHS.results()
 
 
-def invent_sets(chance, language, count):
-    exchanges = []
-    for n in range(count):
-        facts = (f"CORPUS {sentence(chance, language)}", *([MARKUP] if n == 1 else []))
-        profiles = Profile(), Profile("female", f"CORPUS-town-{n:03}", ("CORPUS 茶",), facts)
-        texts = [MARKUP if n == 1 else f"CORPUS {sentence(chance, language)}" for _ in range(4)]
-        presence = ("none", "user", "robot")[n if n < 3 else n % 2 * 2]
-        turns = tuple(Turn(i % 2, text, i > 0, presence) for i, text in enumerate(texts))
-        exchanges.append(Dialogue(f"test-{n:03}", profiles, turns).exchanges()[-1])
-    biased = [e for e in exchanges if e.reply.presence != "none"]
-    return {"random": exchanges, "biased": biased, "tuning": exchanges[:4]}
+def _write_model(name, params, curve, is_trained=True):
+    made = {"params": params, "seed": 0, "device": "cpu", "data": {}, "tokenizer": "shared"}
+    write_json(PATHS.provenance(name), made | {"weights": {"model.safetensors": "de" * 32}})
+    write_json(PATHS.commit(name), {"commit": "c0ffee" * 6, "code_differs_from_commit": True})
+    curve.parent.mkdir(parents=True, exist_ok=True)
+    write_curve(curve, CURVE) if is_trained else curve.write_text("step,split,loss\n")
 
 
-def invent_generation(chance, language, exchange, reranks, beams):
-    texts = [f"{sentence(chance, language)} {rank}" for rank in range(beams)]
-    if exchange.dialogue.id == "test-001":
-        texts = [f"{GENERATED_MARKUP} {rank}" for rank in range(beams)]
+def _write_table(path, schema, records):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    write_records(path, schema, records)
+
+
+def _write_answers(params, skills, has_judge):
+    chance, rows = random.Random(0), rows_of_run(partial(setting, params))
+    sets = read_sets(PATHS.sets(), (*TEST_SETS, *INTERVIEWS, "tuning", "calibration", WHOLE))
+    exchanges, questions = {e.id: e for e in union(sets)}, []
+    for name in filter(sets.get, INTERVIEWS):
+        keys = Interview.read(PATHS.sets(f"{name}.json")).keys
+        questions += [(exchange, keys[exchange.id]) for exchange in sets[name]]
+
+    def measured(reply, share):
+        """The judge accuses that share, on a fact or on a turn of the robot's."""
+        exchange, reply = exchanges[reply.exchange], replace(reply, mention=chance.random())
+        turns = [t for t in enumerate(exchange.history) if t[1].speaker == exchange.reply.speaker]
+        evidence = [Evidence("fact", *fact) for fact in enumerate(exchange.robot.facts())]
+        evidence += [Evidence("turn", at, turn.text) for at, turn in turns]
+        probability = chance.uniform(0.9, 1) if chance.random() < share else 0.1
+        judged = {"contradiction": probability, "contradicts": chance.choice(evidence)}
+        return replace(reply, entailment=chance.random(), **judged) if has_judge else reply
+
+    for row in (row for row in rows if row.system.model):
+        is_outside = row.system.model["kind"] in ("file", "endpoint")
+        own = {"generator": params["generator"], "model": row.system.model}
+        _write_model(row.generator, own, PATHS.generator_curve(row.generator), not is_outside)
+        sharing = [other for other in rows if other.generator == row.generator]
+        for search in dict.fromkeys(other.system.search for other in sharing):
+            asked = read_tests(PATHS.sets(), search.replies)
+            asked |= {} if is_outside or search.force else {"tuning": sets["tuning"]}
+            made = [_generation(chance, exchange, is_outside) for exchange in union(asked)]
+            if not search.force:
+                made += [_answer(chance, *question, skills[row.name]) for question in questions]
+            _write_table(PATHS.scored(row.generator, search.file), GENERATIONS, made)
+        if not is_outside:
+            whole = (Likelihood(e.id, -chance.uniform(5, 15), 8, -16.0) for e in sets[WHOLE])
+            _write_table(PATHS.scored(row.generator, "whole.parquet"), LIKELIHOODS, whole)
+        run_stage("select", row.name, str(row.seed))
+        for file in (f"{other.name}.parquet" for other in sharing):
+            replies = read_replies(PATHS.replies(row.generator, file))
+            judged = (measured(reply, 0.3) for reply in replies)
+            _write_table(PATHS.measured(row.generator, file), REPLIES, judged)
+    human = (measured(Reply(e.id, e.reply.text), 0.02) for e in exchanges.values())
+    _write_table(PATHS.measured("human.parquet"), REPLIES, human)
+
+
+def _generation(chance, exchange, is_outside):
+    """It parrots the corpus, as a model can."""
+    texts = [exchange.reply.text, exchange.history[-1].text, exchange.robot.text, MARKUP]
+    if is_outside:
+        return Generation.of_text(exchange.id, chance.choice(texts))
     candidates = tuple(
-        Candidate(text, -9 * chance.random(), 8, -chance.random() if reranks else None)
+        Candidate(text, -9 * chance.random(), 8, -chance.random(), signals=signals)
         for text in texts
+        for signals in [{name: chance.random() / 9 for name in SIGNALS[2:]}]
     )
-    weights = (0.11, 0.22, 0.67) if reranks else ()
-    return Generation(exchange.id, candidates, -20 * chance.random(), 8, weights)
+    return Generation(exchange.id, candidates, -20 * chance.random(), 8, (0.11, 0.22, 0.67))
 
 
-def invent_card(origin):
-    licence = "synthetic, written by this project" if origin == "demo" else "CC0"
-    source = {"name": "talk.jsonl", "bytes": 1234, "sha256": "ab" * 32}
-    split = {"dialogues": 60, "replies": 180, "presence": {"user": 18, "robot": 54, "none": 108}}
-    lengths = {"mean_turns": 4.0, "mean_turn_length": 8.0, "p95_turn_length": 9}
-    fates = {"read": 80, "kept": {"train": 60, "dev": 4}, "dropped": {"not_dyadic": 16}}
-    return {
-        "format": 1,
-        "sources": {"train": source | {"licence": licence, "credit": "not stated"}},
-        "funnel": {"train": {"source": "talk.jsonl", "format": "native"} | fates},
-        "splits": {"train": split | lengths},
-        "overlap": {"train/test": {"equal": 1, "swapped": 0, "extended": 2, "shared_personas": 5}},
-        "removed_for_overlap": 3,
-    }
-
-
-def invent_classifiers(has_judge):
-    hits = {"accuracy": 0.7, "hits_at_1": 0.4}
-    figures = {
-        "persona": {"accuracy": 0.91, "n": 50, "cross_validation": [0.8, 0.9, 1.0]},
-        "relevance": hits | {"n": 20, "without_last_turn": hits, "with_last_turn": hits},
-    }
-    judge = {"accuracy": 0.8, "n": 60, "threshold": 0.875, "contradictions_caught": 0.72}
-    return figures | ({"judge": judge} if has_judge else {})
-
-
-def finish_run(top, systems, language, seeds, origin, has_judge, dialogues=24, beams=3):
-    """`systems` maps each trained system to the names of its variants."""
-    chance, data, metrics = random.Random(0), top / "data/t", top / "metrics/t"
-    for folder in (data / "sets", metrics / "scores", metrics / "curves/generators"):
-        folder.mkdir(parents=True)
-    sets = invent_sets(chance, language, dialogues)
-    write_sets(data / "sets", sets)
-    tested = {name: sets[name] for name in ("random", "biased")}
-    classifiers = invent_classifiers(has_judge)
-    curve = [
-        {"step": step, "split": split, "loss": 40 / step + (split == "dev")}
-        for step in (10, 20, 30)
-        for split in ("train", "dev")
-    ]
-    for name in classifiers:
-        write_curve(metrics / f"curves/{name}.csv", curve)
-
-    def measured(exchange, text, *gold):
-        return Reply(exchange, text, *gold, *(chance.random() for _ in range(3)))
-
-    replies, selection = {}, {}
-    for system, seed in ((system, seed) for system in systems for seed in seeds):
-        reranks = system.startswith("bpdg")
-        made = [invent_generation(chance, language, e, reranks, beams) for e in sets["random"]]
-        (folder := data / f"scored/{system}-{seed}").mkdir(parents=True)
-        write_records(folder / "unforced.parquet", GENERATIONS, made)
-        write_curve(metrics / f"curves/generators/{system}-{seed}.csv", curve)
-        for name in (system, *systems[system]):
-            by_id, cmim = {g.exchange: g for g in made}, reranks and name == system
-            tuner = Tuner(by_id, sets, SELECTION, language)
-            rule = tuner.settle(cmim, {})
-            sweep = tuner.sweep(rule) if cmim else []
-            selection.setdefault(name, {})[seed] = asdict(rule) | {"sweep": sweep}
-            replies.setdefault(name, {})[seed] = [
-                measured(g.exchange, rule.choose(g.candidates).text, g.gold_log_prob, 8)
-                for g in made
-            ]
-    replies["human"] = {0: [measured(e.id, e.reply.text, None, None) for e in sets["random"]]}
-
-    summary, details = {}, {}
-    for name, by_seed in replies.items():
-        scores = pd.concat(
-            score_replies(own, tested, 0.875 if has_judge else None, language).assign(seed=seed)
-            for seed, own in by_seed.items()
-        )
-        summary[name], details[name] = summarise(scores, language, 50, 0)
-        write_scores(metrics / f"scores/{name}.jsonl", scores)
-    made_by = {"commit": "c0ffee" * 6, "code_differs_from_commit": True, "params": {"seed": 0}}
-    model = made_by | {"seed": 0, "device": "cpu", "weights": {"model.safetensors": "de" * 32}}
-    model["params"] = {
-        "generator": {"backbone": {"name": "org/model", "commit": "ab" * 20}},
-        "systems.own.model": {"pretrained": False},
-    }
-    for name, figures in {
-        "summary": summary,
-        "details": {"origin": origin, "systems": details, "selection": selection}
-        | {"classifiers": classifiers},
-        "card": invent_card(origin),
-        "provenance": made_by | {"libraries": {"python": "3.11"}, "models": {"own-0": model}},
-    }.items():
-        write_rounded_json(metrics / f"{name}.json", figures)
-
-    variants = {v: {"generator": s, "ranker": "likelihood"} for s in systems for v in systems[s]}
-    rows = {s: {"model": {}, "negatives": "none", "ranker": "cmim"} for s in systems} | variants
-    run = {"systems": list(systems), "variants": list(variants), "seeds": seeds}
-    own = {"preset": "t", "language": language, "run": run, "systems": rows}
-    params = read_yaml(ROOT / "params.yaml") | own
-    with chdir(ROOT):
-        (top / "code.yaml").write_text(json.dumps({"report": code_fingerprint("report")}))
-    (top / "params.yaml").write_text(json.dumps(params))
-    for name in ("dvc.yaml", "pipeline", "stages"):
-        (top / name).symlink_to(ROOT / name)
-    return run_report_stage(top)
-
-
-def run_report_stage(top, hash_seed="1"):
-    environment = os.environ | {"PYTHONHASHSEED": hash_seed}
-    subprocess.run([sys.executable, "-m", "stages", "report"], cwd=top, env=environment, check=True)
-    return top / "metrics/t"
+def _answer(chance, question, key, skill):
+    wrong = key.own.text if key.ask == "about_user" else key.users.text
+    text = question.reply.text if chance.random() < skill else chance.choice([wrong, "Hm"])
+    return Generation(question.id, (Candidate(text, -1.0, 4),), None, None)
 
 
 @pytest.fixture(scope="session")
 def english(tmp_path_factory):
-    """The metrics folder of three systems with two seeds."""
-    systems = {"bpdg": ["bpdg_no_cmim"], "mle": []}
-    return finish_run(tmp_path_factory.mktemp("english"), systems, "en", [3, 4], "demo", True)
+    """The metrics folder of a run with two seeds, dropped dialogues and a clear leader."""
+    changes = {
+        "run": {"variants": ["bpdg_alpha"], "seeds": [3, 4]},
+        "systems": {"bpdg_alpha": {"replies": 10}},
+        "filter": {"max_train_dialogues": 48},
+        "interview": {"cases": 16, "dev_cases": 2},
+    }
+    skills = {"mle": 0.3, "mle_ul": 0.2, "bpdg": 0.85, "bipersona": 0.9}
+    return finish_run(tmp_path_factory.mktemp("english"), changes, skills)
 
 
 @pytest.fixture(scope="session")
 def chinese(tmp_path_factory):
-    """The least that a run can have: one system that no paper names, one seed and no judge."""
-    return finish_run(tmp_path_factory.mktemp("chinese"), {"own": []}, "zh", [0], "local", False)
+    """A user's own dialogues and bots, with no judge and no biased set. All holds SECRET."""
+    top = tmp_path_factory.mktemp("chinese")
+    records = [
+        {
+            "id": f"{SECRET}-{n}",
+            f"{SECRET} column": 1,
+            "profiles": [
+                {"area": f"{SECRET}镇{n:03}号", "sentences": [f"我爱{SECRET}茶{n}", MARKUP]},
+                {"sentences": [f"我养了{n}只{SECRET}猫"]},
+            ],
+            "turns": [
+                {"speaker": turn % 2 * (n % 10 > 0), "text": f"第{n}次说{SECRET}的第{turn}句话"}
+                for turn in range(4)
+            ],
+        }
+        for n in range(40)
+    ]
+    (top / PATHS.local()).mkdir(parents=True)
+    (top / PATHS.local(f"{SECRET}.jsonl")).write_text("\n".join(map(json.dumps, records)))
+    served = {"kind": "endpoint", "url": f"http://localhost/{SECRET}", "prompt": SECRET}
+    changes = {
+        "language": "zh",
+        "sources": {"origin": "local", "files": {"train": {"path": f"{SECRET}.jsonl"}}},
+        "filter": {"required": [], "dev_share": 0.25, "test_share": 0.35},
+        "sets": {"biased": 0},
+        "interview": {"cases": 8},
+        "systems": {
+            "own": {"model": {"kind": "concatenated", "profiles": "both", "pretrained": False}},
+            "logged": {"model": {"kind": "file", "path": f"{SECRET}-replies.jsonl"}},
+            "served": {"model": served | {"name": "m"}},
+        },
+    }
+    return finish_run(top, changes, {"own": 0.9, "logged": 0.2, "served": 0.5}, has_judge=False)
 
 
-@pytest.fixture
-def english_copy(english, tmp_path):
-    """The top folder of a copy to edit."""
-    return shutil.copytree(english.parents[1], tmp_path / "copy", symlinks=True)
+@pytest.fixture(scope="session")
+def crowded(tmp_path_factory):
+    """25 systems, with thousands of failures."""
+    run = read_yaml(ROOT / "pipeline/project/presets/demo-all.yaml")["run"]
+    changes = {"run": {"variants": run["variants"][1:]}, "interview": {"cases": 36}}
+    skills = {name: 0.8 - place / 25 for place, name in enumerate(run["systems"])}
+    return finish_run(tmp_path_factory.mktemp("crowded"), changes, skills)
 
 
-@pytest.fixture
-def report_stage():
-    return run_report_stage
-
-
-@pytest.fixture
-def markup():
-    return {"corpus": MARKUP, "generated": GENERATED_MARKUP}
+@pytest.fixture(params=["english", "chinese", "crowded"])
+def any_run(request):
+    return request.getfixturevalue(request.param)

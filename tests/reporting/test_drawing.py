@@ -1,30 +1,24 @@
 import math
 from itertools import combinations
 from pathlib import Path
+from xml.etree import ElementTree
 
 import pytest
 
 from pipeline.project.params import read_yaml
-from pipeline.reporting.charts import Line, line_chart
+from pipeline.reporting.charts import Chart, Line
 from pipeline.reporting.dag import draw_dag
 
 
-def test_points_and_marks_fall_on_the_ticks_of_their_values():
-    chart = line_chart("", ("x", "y"), [Line("a", [(0, 2.0), (100, 4.0)])], {40: "here"})
-    x, y = ({label: at for at, label in ticks} for ticks in (chart.x_ticks, chart.y_ticks))
-    assert chart.lines[0].points == [(x["0"], y["2"]), (x["100"], y["4"])]
-    assert chart.marks == [(x["40"], "here")]
-    assert y["4"] < y["2"]
-
-
-@pytest.mark.parametrize(
-    "values", [[0.0], [0.3, 0.3], [1.0, math.nan, math.inf], [math.nan], range(5000)]
-)
-def test_any_curve_stays_inside_the_frame(values):
-    chart = line_chart("", ("x", "y"), [Line("a", list(enumerate(values)))], {})
-    left, right, top, bottom = chart.frame
-    assert all(left <= x <= right and top <= y <= bottom for x, y in chart.lines[0].points)
-    assert len(chart.lines[0].points) <= 201
+@pytest.mark.parametrize("values", [[0.0], [0.3, 0.3], [1.0, math.nan, math.inf], [math.nan]])
+def test_any_curve_is_drawn_with_one_legend_entry_for_its_seeds(values):
+    chart = Chart("", "step", "loss", [Line("<dev>", list(enumerate(values)))] * 2)
+    texts = [part.text for part in ElementTree.fromstring(chart.svg()).findall(".//{*}text")]
+    assert [text for text in texts if text in ("step", "loss", "<dev>")] == [
+        "step",
+        "loss",
+        "<dev>",
+    ]
 
 
 def test_edges_follow_folders_and_leave_out_what_is_implied():

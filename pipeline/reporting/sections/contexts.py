@@ -1,24 +1,17 @@
-"""Single contexts with every system's reply: the case study and the searchable view."""
+"""Single contexts with every system's reply and its candidates. The first is the case study."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from ...audit.choices import _why as why_it_won
 from ...ranking.rule import Rule
-from ...records import PRESENCES, Exchange
+from ...records import PRESENCES, Candidate, Exchange
 from ...sampling import sample
 from ...sets import in_order, union
-from ..blocks import (
-    ABSENT,
-    Context,
-    Explorer,
-    Paragraph,
-    Section,
-    Table,
-    number,
-    number_columns,
-    text_columns,
-)
-from ..run import FinishedRun, ShownReply
+from ..blocks import Listing, Paragraph, Section
+from ..glossary import SIGNALS
+from ..run import FinishedRun
+from .scenes import dialogues_of
 
 # These keep the page to a few megabytes.
 MOST_CONTEXTS, MOST_REPLIES, MOST_CANDIDATES = 200, 2000, 20
@@ -33,72 +26,64 @@ def choose_contexts(sets: Mapping[str, Sequence[Exchange]], systems: int) -> lis
     return [case, *in_order(exchange for exchange in drawn if exchange is not case)]
 
 
-def case_study(run: FinishedRun) -> Section:
+def contexts(run: FinishedRun) -> Section:
     text = (
-        f"Every system's reply to one context, at training seed {run.seeds[0]}. The context is "
-        f"drawn by lot, preferring one whose human reply mentions the user, and never by what the "
-        f"systems said. Alpha, beta and gamma weigh the user's profile, the robot's and the "
-        f"context. For a branched generator they are the chances of user, robot and none."
+        f"Every system's reply to {len(run.shown):,} of the {len(union(run.tests)):,} test "
+        f"contexts, at seed {run.seeds[0]}, with up to {MOST_CANDIDATES} candidates. They are "
+        f"drawn by lot, and never by what the systems said. The first is the case study. Alpha, "
+        f"beta and gamma weigh the user's profile, the robot's and the context; for a branched "
+        f"generator they are the chances of user, robot and none."
     )
-    return Section("Case study", [Paragraph(text), _context(run, run.shown[0])])
-
-
-def explorer(run: FinishedRun) -> Section:
-    text = (
-        f"{len(run.shown):,} of the {len(union(run.sets)):,} test contexts, drawn by lot, at "
-        f"training seed {run.seeds[0]}. The page holds at most {MOST_CONTEXTS} contexts and "
-        f"{MOST_REPLIES:,} replies, each with up to {MOST_CANDIDATES} candidates. The highest "
-        f"score wins, by the formula above each list."
-    )
-    contexts = [_context(run, exchange) for exchange in run.shown]
-    candidates = [_candidates(run, exchange) for exchange in run.shown]
-    return Section("Contexts and candidates", [Paragraph(text), Explorer(contexts, candidates)])
-
-
-def _answers(run: FinishedRun, exchange: Exchange) -> dict[str, ShownReply]:
-    """A forced variant may have none."""
-    return {s: own for s in run.systems if (own := run.answers[s].get(exchange.id))}
-
-
-def _context(run: FinishedRun, exchange: Exchange) -> Context:
-    columns = [
-        *text_columns("system", "reply", "judge"),
-        *number_columns("f1", "alpha", "beta", "gamma"),
-    ]
-    rows = [[system, *_reply(answer)] for system, answer in _answers(run, exchange).items()]
-    sets = [name for name, members in run.sets.items() if any(e.id == exchange.id for e in members)]
-    return Context(exchange, sets, Table("", columns, rows))
-
-
-def _reply(answer: ShownReply) -> list[str]:
-    scores = answer.scores
-    verdict = next((v for v in ("entailed", "contradicted") if scores.get(v) == 1), "neutral")
-    weights = [number(weight, ".2f") for weight in answer.generation.presence_weights]
-    return [
-        scores["reply"],
-        verdict if "contradicted" in scores else ABSENT,
-        number(scores["f1"]),
-        *(weights or [ABSENT] * len(PRESENCES)),
-    ]
-
-
-def _candidates(run: FinishedRun, exchange: Exchange) -> dict[str, Any]:
-    """Each text once, and for each system its rule and candidates, the winner first."""
-    texts: dict[str, int] = {}
-    systems = []
-    for system, answer in _answers(run, exchange).items():
-        rule = Rule.read(run.details["selection"][system][str(run.seeds[0])])
-        # The stored rule is rounded, so the reply that was scored says which candidate won.
-        ranked = sorted(
-            answer.generation.candidates,
-            key=lambda c: (c.text != answer.scores["reply"], -rule.score(c)),
+    rules = {s: Rule.read(run.details["selection"][s][str(run.seeds[0])]) for s in run.systems}
+    answers = [_answers(run, system, rule) for system, rule in rules.items()]
+    members = {name: {exchange.id for exchange in own} for name, own in run.tests.items()}
+    entries = [
+        (
+            exchange.id,
+            [name for name, ids in members.items() if exchange.id in ids],
+            exchange.reply.presence,
+            [own[exchange.id] for own in answers if exchange.id in own],
         )
-        others = [name for name in rule.terms if name in ranked[0].signals]
-        rows = [
-            [texts.setdefault(c.text, len(texts)), c.length]
-            + [v and round(v, 3) for v in (c.log_prob, c.relevance)]
-            + [round(v, 3) for v in (*(c.signals[name] for name in others), rule.score(c))]
-            for c in ranked[:MOST_CANDIDATES]
-        ]
-        systems.append({"formula": rule.formula, "signals": others, "rows": rows})
-    return {"texts": list(texts), "systems": systems}
+        for exchange in run.shown
+    ]
+    content = {
+        "fields": ("id", "set", "mentions", "answers"),
+        "entries": entries,
+        "dialogues": dialogues_of(run.shown),
+        "terms": {system: [*rule.terms] for system, rule in rules.items()},
+        "signals": SIGNALS,
+    }
+    listing = Listing("contexts", {"mentions": PRESENCES, "set": list(members)}, content)
+    return Section("Contexts and candidates", [Paragraph(text), listing])
+
+
+def _answers(run: FinishedRun, system: str, rule: Rule) -> dict[str, dict[str, Any]]:
+    """By the context's id. A forced variant answers only some."""
+    scores, generations, answers = run.scores[system], run.generations[system], {}
+    is_shown = scores["id"].isin(generations) & scores["set"].isin(run.tests)
+    simpler = {name: rule.without(name) for name in rule.terms if name != "likelihood"}
+
+    def terms_of(candidate: Candidate) -> list[float]:
+        """The score, and what each term adds to it."""
+        score = rule.score(candidate)
+        added = {name: score - without.score(candidate) for name, without in simpler.items()}
+        added["likelihood"] = score - sum(added.values())
+        return [round(value, 3) for value in (score, *(added[name] for name in rule.terms))]
+
+    for row in scores[is_shown & (scores["seed"] == run.seeds[0])].to_dict("records"):
+        generation, reply = generations[row["id"]], run.replies[system, row["seed"]][row["id"]]
+        # The stored rule is rounded, so the stored reply says which candidate won.
+        ranked = sorted(generation.candidates, key=lambda c: (c.text != reply, -rule.score(c)))
+        weights = zip(("alpha", "beta", "gamma"), generation.presence_weights, strict=False)
+        answers[row["id"]] = {
+            "system": system,
+            "reply": reply,
+            "notes": [
+                *(verdict for verdict in ("entailed", "contradicted") if row.get(verdict) == 1),
+                f"f1 {row['f1']:.3f}",
+                *(f"{name} {weight:.2f}" for name, weight in weights),
+            ],
+            "why": why_it_won(rule, ranked),
+            "candidates": [(c.text, *terms_of(c)) for c in ranked[:MOST_CANDIDATES]],
+        }
+    return answers

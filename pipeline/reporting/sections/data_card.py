@@ -1,8 +1,5 @@
 """The data card: sources, the funnel from rows read to rows kept, splits and their overlap."""
 
-from collections.abc import Mapping
-from typing import Any
-
 from ...records import PRESENCES
 from ..blocks import ABSENT, Cell, Section, Table, number, number_columns, text_columns
 from ..run import FinishedRun
@@ -24,20 +21,20 @@ _OVERLAPS = {
 
 
 def data_card(run: FinishedRun) -> Section:
-    tables = [part(run.card) for part in (_sources, _funnel, _ignored, _splits, _overlap)]
-    return Section("Data card", [table for table in (*tables, _cut(run)) if table])
+    tables = (part(run) for part in (_sources, _funnel, _ignored, _splits, _overlap, _cut))
+    return Section("Data card", [table for table in tables if table])
 
 
-def _sources(card: Mapping[str, Any]) -> Table:
+def _sources(run: FinishedRun) -> Table:
     rows = [
         [
             role,
-            Cell(source["name"], [source["sha256"]]),
+            Cell(run.guarded(source["name"]), [source["sha256"]]),
             source["licence"],
             source["credit"],
             number(source["bytes"], ","),
         ]
-        for role, source in card["sources"].items()
+        for role, source in run.card["sources"].items()
     ]
     columns = [
         *text_columns("role", "file and SHA-256", "licence", "credit"),
@@ -46,11 +43,11 @@ def _sources(card: Mapping[str, Any]) -> Table:
     return Table("Sources", columns, rows)
 
 
-def _funnel(card: Mapping[str, Any]) -> Table:
+def _funnel(run: FinishedRun) -> Table:
     rows: list[list[Cell | str]] = []
-    for key, file in card["funnel"].items():
+    for key, file in run.card["funnel"].items():
         read = file["read"]
-        name = Cell(key, [f"{file['source']}, {file['format']}"])
+        name = Cell(key, [run.guarded(file["source"]), file["format"]])
         rows.append([name, "read", number(read, ","), _share(0, read, read)])
         fates = {f"kept for {split}": n for split, n in file["kept"].items()}
         fates |= {f"dropped: {reason}": n for reason, n in file["dropped"].items()}
@@ -63,10 +60,10 @@ def _funnel(card: Mapping[str, Any]) -> Table:
     return Table("Funnel", columns, rows, "Every dialogue read is kept or dropped for one reason.")
 
 
-def _ignored(card: Mapping[str, Any]) -> Table | None:
+def _ignored(run: FinishedRun) -> Table | None:
     rows = [
-        [key, kind, number(count, ",")]
-        for key, file in card["funnel"].items()
+        [key, run.guarded(kind), number(count, ",")]
+        for key, file in run.card["funnel"].items()
         for kind, count in file.get("ignored", {}).items()
     ]
     columns = [*text_columns("file", "what"), *number_columns("count")]
@@ -74,9 +71,8 @@ def _ignored(card: Mapping[str, Any]) -> Table | None:
     return Table("Ignored", columns, rows, note) if rows else None
 
 
-def _cut(run: FinishedRun) -> Table | None:
-    if not (stored := run.card.get("cut")):
-        return None
+def _cut(run: FinishedRun) -> Table:
+    stored = run.card["cut"]
     counts = [
         (split, kind, own["cut"], own["of"])
         for split, cuts in stored["splits"].items()
@@ -87,10 +83,10 @@ def _cut(run: FinishedRun) -> Table | None:
         for name, own in sets.items()
         if "cut" in own
     ]
-    rows = [[where, kind, number(cut, ","), number(of, ",")] for where, kind, cut, of in counts]
+    rows = [[at, kind, number(cut, ","), number(of, ",")] for at, kind, cut, of in counts if cut]
     note = (
         "The generators read {profile} tokens of a profile, {turn} of a turn and {context} of a "
-        "history. A system's reply is cut at decoding.max_tokens."
+        "history. A system's reply is cut at decoding.max_tokens. All that is not listed is whole."
     ).format(**stored["limits"])
     return Table("Cut", [*text_columns("where", "what"), *number_columns("cut", "of")], rows, note)
 
@@ -101,7 +97,7 @@ def _share(before: int, count: int, whole: int) -> Cell:
     return Cell(f"{count / whole:.1%}", bar=(before / whole, (before + count) / whole))
 
 
-def _splits(card: Mapping[str, Any]) -> Table:
+def _splits(run: FinishedRun) -> Table:
     rows = [
         [
             name,
@@ -109,7 +105,7 @@ def _splits(card: Mapping[str, Any]) -> Table:
             *(number(split["presence"][p] / max(1, split["replies"]), ".1%") for p in PRESENCES),
             *(number(split[key], ".1f") for key in _LENGTHS),
         ]
-        for name, split in card["splits"].items()
+        for name, split in run.card["splits"].items()
         if split["dialogues"]
     ]
     headings = ("dialogues", "replies", *PRESENCES, *_LENGTHS.values())
@@ -120,15 +116,15 @@ def _splits(card: Mapping[str, Any]) -> Table:
     return Table("Splits", [*text_columns("split"), *number_columns(*headings)], rows, note)
 
 
-def _overlap(card: Mapping[str, Any]) -> Table:
-    pairs = card["overlap"]
+def _overlap(run: FinishedRun) -> Table:
+    pairs = run.card["overlap"]
     stored = {k: shown for k, shown in _OVERLAPS.items() if all(k in p for p in pairs.values())}
     rows = [
         [pair, *(number(counts[key], form) for key, (_, form) in stored.items())]
         for pair, counts in pairs.items()
     ]
     columns = [*text_columns("splits"), *number_columns(*(name for name, _ in stored.values()))]
-    note = f"Counted after {card['removed_for_overlap']:,} dialogues were removed for overlap."
+    note = f"Counted after {run.card['removed_for_overlap']:,} dialogues were removed for overlap."
     if "exchange_share" in stored:
         note += (
             " An exchange is two turns in a row. The share is that of the second split's exchanges"

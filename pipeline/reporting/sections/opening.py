@@ -1,8 +1,11 @@
-"""What a reader sees first: the corpus, the size of the run and the leading system."""
+"""What a reader sees first: which system leads, whether that is real, and on what corpus."""
 
 from ...corpus.sources import is_synthetic
-from ...evaluation.names import format_metric
-from ..blocks import Block, Paragraph, Tiles
+from ...evaluation.names import INTERVIEW_KINDS
+from ...sets import INTERVIEW
+from ..blocks import Block, Paragraph, Standing, Standings, counted
+from ..lead import Lead, find_lead, noise_in
+from ..overview import ranking
 from ..run import FinishedRun
 
 _LANGUAGES = {"en": "English", "zh": "Chinese"}
@@ -10,8 +13,8 @@ _ORIGINS = {
     "demo": "The corpus is synthetic: the pipeline wrote its {language} dialogues from templates, "
     "the human replies included. The figures show that the pipeline works, and say nothing about "
     "how the systems do on real conversations.",
-    "official": "The corpus is {language}, from the official download: {files}.",
-    "local": "The corpus is {language}, from local files: {files}.",
+    "official": "The corpus is {language}, from the official download.",
+    "local": "The corpus is {language}, from local files.",
 }
 _PARTLY_SYNTHETIC = (
     "The data is partly synthetic. The pipeline wrote these files from templates: {synthetic}. "
@@ -21,47 +24,52 @@ _PARTLY_SYNTHETIC = (
 
 
 def opening(run: FinishedRun) -> list[Block]:
-    counts = {
-        "system": len(run.systems),
-        "training seed": len(run.seeds),
-        "training dialogue": run.card["splits"]["train"]["dialogues"],
-    }
-    tiles = [(f"{n:,}", noun if n == 1 else f"{noun}s") for noun, n in counts.items()]
-    tiles += [(f"{len(members):,}", f"{name} test replies") for name, members in run.sets.items()]
+    lead = find_lead(run.summary, run.details, run.provenance, run.scores.__getitem__)
+    figures = run.summary[lead.leader][INTERVIEW]
+    weakest = min(INTERVIEW_KINDS, key=figures.get)
+    weakness = f"It does worst on {weakest} questions, at {figures[weakest]:.3f}."
     return [
+        Paragraph(lead.headline, "headline"),
+        Paragraph(" ".join([*lead.sentences, *[weakness] * (figures[weakest] < 1)])),
+        Standings([_standing(run, system, lead) for system in ranking(run.summary)]),
+        Paragraph(_method(run, lead), "note"),
         _corpus(run),
-        Tiles(tiles),
-        *(Paragraph(_leader(run, name)) for name in run.sets),
     ]
 
 
+def _standing(run: FinishedRun, system: str, lead: Lead) -> Standing:
+    shares = {key: run.summary[system][INTERVIEW][key] for key in ("truthful", "dodged", "false")}
+    interval = run.details["systems"][system][INTERVIEW]["intervals"]["truthful"]
+    notes = ["baseline"] * (system == lead.baseline)
+    if margin := lead.margins.get(system):
+        notes.append(f"the gap {noise_in(margin)}")
+    return Standing(system, shares, interval, ": ".join(notes))
+
+
+def _method(run: FinishedRun, lead: Lead) -> str:
+    questions = run.details["systems"][lead.leader][INTERVIEW]["n"]
+    text = (
+        f"The interview asks {questions:,} questions about both speakers' profiles, whose answers "
+        f"are known. The robot is the speaker that a system plays, and the user is the other."
+    )
+    if not lead.margins:
+        return text
+    return (
+        f"{text} A margin is tested as by bipersona compare --systems "
+        f"{next(iter(lead.margins))},{lead.leader}: by a paired bootstrap, whose p has Holm's "
+        f"correction for all metrics of the pair, and whose interval has none. That covers the "
+        f"choice of questions, but not the luck of a training seed, nor the picking of the best "
+        f"among {len(ranking(run.summary))} systems."
+    )
+
+
 def _corpus(run: FinishedRun) -> Paragraph:
-    origin = run.details["origin"]
-    synthetic: list[str] = []
-    others: list[str] = []
-    for role, source in run.card["sources"].items():
-        # A preset can replace some of the demo's files.
-        group = synthetic if is_synthetic(source) else others
-        group.append(f"{role} ({source['name']})")
-    if origin == "demo" and others:
+    origin, sources = run.details["origin"], run.card["sources"]
+    synthetic = [role for role, source in sources.items() if is_synthetic(source)]
+    others = [role for role in sources if role not in synthetic]
+    if origin == "demo" and others:  # a preset can replace some of the demo's files
         text = _PARTLY_SYNTHETIC.format(synthetic=", ".join(synthetic), others=", ".join(others))
     else:
-        files = ", ".join(dict.fromkeys(entry["source"] for entry in run.card["funnel"].values()))
-        text = _ORIGINS[origin].format(language=_LANGUAGES[run.language], files=files)
-    return Paragraph(text, is_warning=origin == "demo")
-
-
-def _leader(run: FinishedRun, set_name: str) -> str:
-    systems = run.systems_on_all_of(set_name)
-    f1 = {system: run.summary[system][set_name]["f1"] for system in systems}
-    intervals = {s: run.details["systems"][s][set_name]["intervals"]["f1"] for s in systems}
-    best, *others = sorted(f1, key=lambda system: -f1[system])
-    value, low, high = (format_metric("f1", v) for v in (f1[best], *intervals[best]))
-    figure = f"{value} (95% interval {low} to {high})"
-    if not others:
-        return f"On the {set_name} set, {best} has an F1 of {figure}."
-    close = sum(intervals[other][1] >= intervals[best][0] for other in others)
-    return (
-        f"On the {set_name} set, {best} has the highest F1: {figure}. "
-        f"Other systems whose interval overlaps it: {close} of {len(others)}."
-    )
+        text = _ORIGINS[origin].format(language=_LANGUAGES[run.language])
+    size = counted(run.card["splits"]["train"]["dialogues"], "dialogue")
+    return Paragraph(f"{text} Its train split has {size}.", "warning" if synthetic else "note")

@@ -1,6 +1,5 @@
-"""What made the run: its stages, commit, libraries, models and settings."""
+"""What made the run: its stages, commit, libraries and models."""
 
-import json
 from collections.abc import Mapping
 from typing import Any
 
@@ -42,7 +41,6 @@ def provenance(run: FinishedRun) -> Section:
         [
             Paragraph(f"Commit of the metrics: {_code(record)}. Libraries: {libraries}."),
             Table("Models", columns, models, note),
-            _settings(record),
         ],
     )
 
@@ -59,22 +57,9 @@ def _backbone(params: Mapping[str, Any]) -> str:
     groups = (group for group in params.values() if isinstance(group, dict))
     own = {key: value for group in groups for key, value in group.items() if value is not None}
     if own.get("kind") in ("endpoint", "file"):
-        return f"{own['kind']} {own.get('name') or own['path']}"
+        return f"{own['kind']} {own.get('name', 'of replies')}"
     name, commit = own["backbone"]["name"], own["backbone"].get("commit")
     name = f"{name} at {commit[:_SHORT_HASH]}" if commit else name
     if own.get("kind") == "recurrent":
         return f"GRU, with the tokenizer of {name}"
     return name if own.get("pretrained", True) else f"{name}, from random weights"
-
-
-def _settings(record: Mapping[str, Any]) -> Table:
-    settings = {
-        key: value
-        for source in (record, *record["models"].values())
-        for key, value in source["params"].items()
-        if key != "systems"  # the whole catalogue; each model has its own row of it
-    }
-    rows = [[key, json.dumps(value, ensure_ascii=False)] for key, value in sorted(settings.items())]
-    return Table(
-        "Settings of the models and metrics", text_columns("key", "value"), rows, is_folded=True
-    )

@@ -1,97 +1,115 @@
-"""Every system's metrics on each test set, with intervals and the spread over seeds."""
+"""Every system's metrics: a few in view, and all of each set on request."""
 
-from ...evaluation.names import METRICS, describe_withheld, format_metric, metrics_of
-from ..blocks import ABSENT, Cell, Paragraph, Section, Table, number_columns, text_columns
+from collections.abc import Iterator, Mapping, Sequence
+
+from ...evaluation.names import INSTRUMENTS, describe_withheld, format_metric, metrics_of
+from ...interview.cases import describe_coverage
+from ...sets import INTERVIEW, INTERVIEWS
+from ..blocks import ABSENT, Cell, Column, Paragraph, Section, Table, text_columns
+from ..glossary import SETS, metric_column
+from ..overview import in_rank_order, main_figures, partial_answers, ranking, values_of
 from ..run import FinishedRun
 
-_SETS = {
-    "random": "Test replies drawn at random.",
-    "biased": "Test replies that mention a profile.",
-    "interview": "Questions about both profiles, whose answers are known.",
-    "interview_dev": "The part of the interview that is for choosing settings.",
-    "whole": "The test's replies, up to sets.whole, scored for their likelihood alone.",
+_OF_THE_PERSONA = (*INSTRUMENTS, "about_user", "about_robot")
+_PARTS = {
+    "depth": ("early", "deep"),
+    "origin": ("generated", "corpus"),
+    "slots": ("seen", "unseen"),
 }
-_MEANINGS = {
-    "ppl": "Perplexity of the human replies. Lower is better, within one tokenizer only.",
-    "swap_gap": "Log-likelihood that a human reply about the user loses when the user's profile "
-    "is a stranger's. Above zero, the system uses that profile.",
-    "f1": "Words shared with the human reply (characters, in Chinese). Higher is better.",
-    "bleu2": "Corpus BLEU-2 against the human replies. Higher is better.",
-    "distinct": "Distinct unigrams and bigrams per token. It falls as n grows, so resampling "
-    "gives it no interval.",
-    "bpacc": "The persona classifier's probability that a reply mentions either profile. It "
-    "measures mention, not truth.",
-    "about_user": "Share of replies that the heuristic labeller finds to mention the user.",
-    "about_robot": "The same for the robot.",
-    "entailed": "Share of replies that the judge finds to follow from the robot's profile.",
-    "contradicted": "Share of replies that the judge finds to contradict the robot's profile or "
-    "its earlier turns. Read it with entailed, since a bland reply contradicts nothing.",
-    "contradiction_ratio": "contradicted / (entailed + contradicted). Lower is better.",
-    "role_confusion": "Share of replies that the judge finds to state a fact of the user's and "
-    "none of the robot's. Lower is better.",
-}
-_AGAINST_THE_HUMAN_REPLY = ("f1", "bleu2")
+
+Cells = Mapping[str, Cell]  # a column's, by system
 
 
 def results(run: FinishedRun) -> Section:
-    rows = [row for sets in run.summary.values() for row in sets.values()]
-    metrics = [metric for metric in METRICS if any(metric in row for row in rows)]
     seeds = ", ".join(map(str, run.seeds))
     over_seeds = (
         f"A value is the mean over training seeds ({seeds}), and sd is their standard deviation."
         if len(run.seeds) > 1
-        else f"Each system was trained once, with seed {seeds}, so there is no spread over seeds."
+        else f"Each system ran once, with seed {seeds}, so there is no spread over seeds."
     )
-    reading = (
-        f"{over_seeds} The range is a 95% bootstrap interval over whole dialogues: it covers the "
-        f"choice of test replies, not of seeds. The human row scores the corpus's own replies."
+    note = (
+        f"From the interview, and then from the {len(run.tests['random']):,} test replies of the "
+        f"random set. A range is a 95% bootstrap interval over whole dialogues. {over_seeds}"
     )
-    meanings = [[metric, _MEANINGS.get(metric, ABSENT)] for metric in metrics]
+    columns = [_column(run, *figure) for figure in main_figures(run.summary)]
     return Section(
         "Results",
         [
-            Paragraph(reading),
-            *(Paragraph(text, is_warning=True) for text in _caveats(run)),
-            *(
-                _table(run, name)
-                for name in _SETS
-                if any(name in own for own in run.summary.values())
-            ),
-            Table("What the metrics mean", text_columns("metric", "meaning"), meanings),
+            Table("Main results", *_laid_out(run, columns, "random"), note),
+            *(Paragraph(text, "warning") for text in _caveats(run)),
+            *(table for name in SETS for table in _tables_of(run, name)),
         ],
     )
 
 
 def _caveats(run: FinishedRun) -> list[str]:
-    rules = {name: own[str(run.seeds[0])] for name, own in run.details["selection"].items()}
+    systems: dict[str, list[str]] = {}
+    for system, rules in run.details["selection"].items():
+        if caveat := rules[str(run.seeds[0])].get("caveat"):
+            systems.setdefault(caveat, []).append(system)
     return [
-        *describe_withheld(run.details.get("withheld", {})),
-        *(f"For {name}, {rule['caveat']}." for name, rule in rules.items() if "caveat" in rule),
+        *describe_withheld(run.details["withheld"]),
+        *(f"For {', '.join(own)}, {caveat}." for caveat, own in systems.items()),
     ]
 
 
-def _table(run: FinishedRun, set_name: str) -> Table:
-    figures = {system: sets[set_name] for system, sets in run.summary.items() if set_name in sets}
-    metrics = [
-        name for name in metrics_of(set_name) if any(name in own for own in figures.values())
-    ]
-    columns = [_cells(run, set_name, metric) for metric in metrics]
-    rows = [
-        [system, f"{details['n']:,}", *(column.get(system, ABSENT) for column in columns)]
-        for system in figures
-        for details in [run.details["systems"][system][set_name]]
-    ]
-    header = [*text_columns("system"), *number_columns("n", *metrics)]
-    return Table(f"The {set_name} set", header, rows, _SETS[set_name])
+def _tables_of(run: FinishedRun, set_name: str) -> Iterator[Table]:
+    """In groups that are narrow enough for a sheet of paper."""
+    groups: dict[str, list[tuple[Column, Cells]]] = {}
+    for metric in metrics_of(set_name):
+        if values_of(run.summary, set_name, metric):
+            topic = "persona" if metric in _OF_THE_PERSONA else "likelihood and wording"
+            topic = "verdicts and kinds of question" if set_name in INTERVIEWS else topic
+            groups.setdefault(topic, []).append(_column(run, set_name, metric))
+    if set_name == INTERVIEW:
+        groups["depth, profile and topic"] = list(_breakdown(run))
+    for topic, columns in groups.items():
+        size = max(own.get(set_name, {"n": 0})["n"] for own in run.details["systems"].values())
+        coverage = run.details["interview"]["coverage"].get(set_name)
+        note = f"{SETS[set_name]}: {describe_coverage(coverage) if coverage else f'n = {size:,}'}."
+        title = f"The {set_name} set: {topic}"
+        yield Table(title, *_laid_out(run, columns, set_name), note, is_folded=True)
 
 
-def _cells(run: FinishedRun, set_name: str, metric: str) -> dict[str, Cell]:
-    """One column, whose bars share a scale."""
-    systems = run.systems if metric in _AGAINST_THE_HUMAN_REPLY else run.summary
-    figures = {system: run.summary[system].get(set_name, {}) for system in systems}
-    values = {system: own[metric] for system, own in figures.items() if metric in own}
+def _laid_out(
+    run: FinishedRun, columns: Sequence[tuple[Column, Cells]], set_name: str
+) -> tuple[list[Column], list[list[Cell | str]]]:
+    notes = {s: [f"n = {n:,} only"] for s, n in partial_answers(run.details, set_name).items()}
+    rows: list[list[Cell | str]] = [
+        [Cell(system, notes.get(system, ())), *(own.get(system, ABSENT) for _, own in columns)]
+        for system in in_rank_order(run.summary)
+        if any(system in own for _, own in columns)
+    ]
+    return [*text_columns("system"), *(column for column, _ in columns)], rows
+
+
+def _column(run: FinishedRun, set_name: str, metric: str) -> tuple[Column, Cells]:
+    values = values_of(run.summary, set_name, metric)
     details = {system: run.details["systems"][system][set_name] for system in values}
-    intervals = {system: details[system]["intervals"].get(metric, ()) for system in values}
+    intervals = {system: own["intervals"].get(metric, ()) for system, own in details.items()}
+    spreads = {system: own["spread"].get(metric) for system, own in details.items()}
+    return metric_column(set_name, metric), _cells(metric, values, intervals, spreads)
+
+
+def _breakdown(run: FinishedRun) -> Iterator[tuple[Column, Cells]]:
+    stored = {s: run.details["systems"][s][INTERVIEW]["breakdown"] for s in ranking(run.summary)}
+    for aspect, names in _PARTS.items():
+        for name in names:
+            if parts := {s: own[aspect][name] for s, own in stored.items() if name in own[aspect]}:
+                values, intervals = (
+                    {system: own[key] for system, own in parts.items()}
+                    for key in ("truthful", "interval")
+                )
+                yield metric_column(INTERVIEW, name), _cells(name, values, intervals, {})
+
+
+def _cells(
+    metric: str,
+    values: Mapping[str, float],
+    intervals: Mapping[str, Sequence[float]],
+    spreads: Mapping[str, float | None],
+) -> Cells:
+    """One column, whose bars share a scale."""
     ends = [*values.values(), *(end for pair in intervals.values() for end in pair)]
 
     def share(value: float) -> float:
@@ -104,7 +122,7 @@ def _cells(run: FinishedRun, set_name: str, metric: str) -> dict[str, Cell]:
             low, high = intervals[system]
             notes.append(f"{format_metric(metric, low)} to {format_metric(metric, high)}")
             bar = share(low), share(high)
-        if (spread := details[system]["spread"].get(metric)) is not None:
+        if (spread := spreads.get(system)) is not None:
             notes.append(f"sd {format_metric(metric, spread)}")
         cells[system] = Cell(format_metric(metric, value), notes, bar, share(value))
     return cells

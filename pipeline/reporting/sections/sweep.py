@@ -7,11 +7,10 @@ from typing import Any
 
 from ...ranking.rule import PAPER_WEIGHT
 from ..blocks import Charts, Paragraph, Section, Table, number, number_columns, text_columns
-from ..charts import Line, line_chart
+from ..charts import Chart, Line
 from ..run import FinishedRun
 
 _TITLE = "CMIM weight"
-_LANDMARKS = {0.0: "zero", PAPER_WEIGHT: "paper"}
 
 
 def sweep(run: FinishedRun) -> Section:
@@ -21,16 +20,13 @@ def sweep(run: FinishedRun) -> Section:
         if not by_seed[0]["sweep"]:
             continue
         in_use = [seed["cmim_weight"] for seed in by_seed]
-        lines = [Line(name, _mean_f1(by_seed, name)) for name in ("tuning", *run.sets)]
-        weights = [weight for weight, _ in lines[0].points]  # one setting serves every system
-        marks = dict(_LANDMARKS)
-        for weight in set(in_use):
-            marks[weight] = f"{marks[weight]}, in use" if weight in marks else "in use"
-        charts.append(line_chart(system, ("CMIM weight", "F1"), lines, marks))
+        f1 = {name: _mean_f1(by_seed, name) for name in ("tuning", *run.tests)}
+        weights = list(f1["tuning"])  # one setting serves every system
+        labels = {weight: _label(weight, weight in in_use) for weight in weights}
+        lines = [Line(name, [(labels[w], own[w]) for w in weights]) for name, own in f1.items()]
+        charts.append(Chart(system, "CMIM weight", "F1", lines))
         used = ", ".join(f"{weight:g}" for weight in in_use)
-        rows += [
-            [system, line.name, used, *(number(f1) for _, f1 in line.points)] for line in lines
-        ]
+        rows += [[system, name, used, *map(number, own.values())] for name, own in f1.items()]
     if not charts:
         return Section(_TITLE, [Paragraph("No system of this run reranks with CMIM.")])
     text = (
@@ -39,14 +35,18 @@ def sweep(run: FinishedRun) -> Section:
         f"relevant. Only the tuning set, from dev, can choose the weight in use. F1 is the mean "
         f"over seeds."
     )
-    headings = [f"{w:g} ({_LANDMARKS[w]})" if w in _LANDMARKS else f"{w:g}" for w in weights]
+    headings = [f"{weight:g}" + " (paper)" * (weight == PAPER_WEIGHT) for weight in weights]
     columns = [*text_columns("system", "set"), *number_columns("in use, by seed", *headings)]
     table = Table("F1 at each weight", columns, rows, is_folded=True)
     return Section(_TITLE, [Paragraph(text), Charts(charts), table])
 
 
-def _mean_f1(by_seed: Sequence[Mapping[str, Any]], set_name: str) -> list[tuple[float, float]]:
+def _label(weight: float, is_in_use: bool) -> str:
+    return f"{weight:g}" + "\npaper" * (weight == PAPER_WEIGHT) + "\nin use" * is_in_use
+
+
+def _mean_f1(by_seed: Sequence[Mapping[str, Any]], set_name: str) -> dict[float, float]:
     by_weight = defaultdict(list)
     for point in (point for seed in by_seed for point in seed["sweep"]):
         by_weight[point["weight"]].append(point[set_name])
-    return [(weight, fmean(values)) for weight, values in sorted(by_weight.items())]
+    return {weight: fmean(values) for weight, values in sorted(by_weight.items())}

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from statistics import fmean
 
 from ..blocks import Charts, Paragraph, Section, Table, number, number_columns, text_columns
-from ..charts import Line, line_chart
+from ..charts import Chart, Line
 from ..run import FinishedRun
 
 
@@ -14,7 +14,7 @@ def training(run: FinishedRun) -> Section:
         train, dev = ([_line(curve, split) for curve in by_seed] for split in ("train", "dev"))
         if not train[0].points:  # it is not trained
             continue
-        charts.append(line_chart(model, ("step", "loss"), train + dev, {}))
+        charts.append(Chart(model, "step", "loss", train + dev))
         steps, last = map(fmean, zip(*(line.points[-1] for line in train), strict=True))
         lowest = fmean(min(loss for _, loss in line.points) for line in dev)
         rows.append([model, number(steps, ",.0f"), number(last), number(lowest)])
