@@ -36,7 +36,7 @@ def draw_interview(
     found = list(islice(filter(None, in_turns), size // 2))
     generated = [
         _generated(name, slots, language, Random(f"{seed}/{part}/{number}"))
-        for number, name in enumerate(islice(cycle(slots), size - len(found)))
+        for number, name in enumerate(islice(cycle(_mixed(slots)), size - len(found)))
     ]
     exchanges, interview = ask_about([*generated, *found], slots, language, part)
     fitting = [case for own in by_slot.values() for case in own]
@@ -60,6 +60,12 @@ def describe_coverage(coverage: Mapping[str, int]) -> str:
         "profiles. A slot fits {facts_that_fit:,} of its {facts:,} facts, in "
         "{profiles_that_fit:,} of its {profiles:,} profiles"
     ).format_map(coverage)
+
+
+def _mixed(slots: Mapping[str, Slot]) -> list[str]:
+    """Every third is kept for the test, so that a short interview has some of those too."""
+    seen, kept = ([name for name in slots if bool(slots[name].dev) == has] for has in (True, False))
+    return [name for own in zip_longest(seen[::2], seen[1::2], kept) for name in own if name]
 
 
 def _varied(cases: list[Case]) -> list[Case]:
