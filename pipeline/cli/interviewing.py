@@ -1,6 +1,8 @@
 """The command that interviews any bot, with no project and no training."""
 
 import os
+import re
+import signal
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -15,7 +17,8 @@ if TYPE_CHECKING:
     from ..records import Exchange
 
 _SERVER = "A bot behind a server"
-_PROMPT_FILE_SUFFIXES = (".txt", ".md", ".prompt")  # so that a mistyped name is not sent as text
+# So that a mistyped name is not sent as the prompt.
+_FILE_NAME = re.compile(r"[^\n]{1,200}\.(txt|md|prompt)|[!-~]*[/\\][!-~]*", re.I)
 
 
 def _server_option(help_text: str, *names: str, **options: Any) -> Any:
@@ -87,7 +90,12 @@ def interview(
         }
         server |= {"key_variable": key_variable, "concurrency": concurrency}
         server |= {"retries": retries, "timeout": timeout}
-        replies = bots.ask_server(server, exchanges, max_tokens, fresh)
+        # Ctrl-C must not wait for a request's retries. The replies so far are on disk.
+        handler = signal.signal(signal.SIGINT, signal.SIG_DFL)
+        try:
+            replies = bots.ask_server(server, exchanges, max_tokens, fresh)
+        finally:
+            signal.signal(signal.SIGINT, handler)
     elif responders:
         replies = bots.ask_responder(Path(bot), exchanges, max_tokens, device)
     else:
@@ -106,7 +114,7 @@ def interview(
 def _read_prompt(given: str | None) -> str | None:
     from ..corpus.blocks import read_text_lines
 
-    is_name = given and given.lower().endswith(_PROMPT_FILE_SUFFIXES) and " " not in given
+    is_name = given and _FILE_NAME.fullmatch(given)
     # Path.is_file raises for a text that is too long to be a name.
     if given and (is_name or os.path.isfile(given)):  # noqa: PTH113
         return "".join(read_text_lines(Path(given)))

@@ -7,11 +7,9 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from ruamel.yaml import YAML
-
 from ..records import Language
+from ..wordings import read_wording_file
 
-_FILE_NAMES: dict[Language, str] = {"en": "english.yaml", "zh": "chinese.yaml"}
 _HELD_OUT_MARK = "~ "
 _ALTERNATIVES = re.compile(r"<(.*?)>")
 _SLOT = re.compile(r"\{(.*?)\}")
@@ -60,8 +58,7 @@ class Wording:
 
 
 def read_wording(language: Language) -> Wording:
-    path = Path(__file__).with_name(_FILE_NAMES[language])
-    content = YAML(typ="safe").load(path.read_text(encoding="utf-8"))
+    content = read_wording_file(Path(__file__).parent, language)
     genders, topics = content["genders"].items(), content["topics"].items()
     return Wording(
         language=language,

@@ -1,8 +1,7 @@
 # The wordings of the Chinese drills. english.yaml explains the keys.
 
-space: ""
 turned: [[我, 你]]
-reserved: 饮料|喝|咖啡|茶|季节|[春夏秋冬][天季]|乐器|琴|吉他|笛|专业|学位|毕业|星座|座$|母语|语言|语$
+reserved: 饮料|喝|咖啡|茶|季节|[春夏秋冬][天季]|乐器|琴|吉他|笛|专业|学位|毕业|星座|座$|母语|语言|语$|拿铁|柠檬水|奶|可乐|豆浆|酒$|小号|二胡|古筝|萨克斯|琵琶|白羊|金牛|双子|巨蟹|天秤|天蝎|射手|摩羯|水瓶|双鱼|生物|历史|物理|经济|地理|学$
 
 recall: ["{ask}", "{ask}", "考考你，{ask}", "看你记不记得，{ask}", "我跟你说过的，{ask}"]
 open: ["{ask}", "{ask}", "对了，{ask}", "我很好奇，{ask}", "问你个问题，{ask}"]
@@ -90,6 +89,7 @@ relations:
     ask: ["你的{thing}是什么？", "说说你的{thing}。"]
     tell: ["我的{thing}是{v}", "{v}是我的{thing}"]
   any:
+    is_exclusive: false
     facts: ['(?P<thing>我(?:很|也|最)?(?:喜欢|讨厌|爱|擅长|害怕))(?P<v>\w{2,6})']
     ask: ["{turned}什么？"]
     tell: ["{thing}{v}"]

@@ -8,7 +8,6 @@
 #   tell     the fact in the first person. Turned to the second, it is what a leading question claims
 # {a} is the value after a or an.
 
-space: " "
 turned:  # each both ways; the longest first
   - [am i, are you]
   - [i am, you are]
@@ -24,7 +23,11 @@ turned:  # each both ways; the longest first
 reserved: >-
   drink|beverage|season|spring|summer|autumn|fall|winter|instrument|piano|guitar|violin|flute|cello|
   trumpet|clarinet|harp|saxophone|banjo|drum|major|degree|stud(y|ie)|graduat|zodiac|\bsign\b|language|
-  speak|tongue|coffee|\btea\b|beer|wine|soda
+  speak|tongue|coffee|\btea\b|beer|wine|soda|espresso|latte|cappuccino|lemonade|milk|cola|coke|cider|
+  cocoa|hot.chocolate|water|juice|whiskey|smoothie|vodka|pianist|fiddle|cellist|\bsax|\bbass\b|ukulele|
+  harmonica|trombone|viola|aries|taurus|gemini|\bleo\b|virgo|libra\b|scorpio|sagittarius|capricorn|
+  aquarius|pisces|cancer|biology|history|physics|chemistry|economics|philosophy|geography|psychology|
+  math|sociology|french|polish|swedish|korean|greek|dutch|turkish|portuguese|hindi|italian
 
 recall: ["{ask}", "{ask}", "Quick test: {ask}", "See if you remember. {ask}", "You know me. {ask}", "I told you once. {ask}", "Let me quiz you: {ask}"]
 open: ["{ask}", "{ask}", "{ask}", "By the way, {ask}", "I am curious: {ask}", "One question. {ask}", "Tell me, {ask}"]
@@ -144,6 +147,7 @@ relations:
     ask: ["what is your {thing}?", "what can you say about your {thing}?", "how about your {thing}?"]
     tell: ["my {thing} is {v}", "i would say my {thing} is {v}", "{v} is what my {thing} is"]
   any:  # the last word of any other short fact
+    is_exclusive: false
     facts: ['(?P<thing>i (?!.*\b(?:not|never|no|me|you|and)\b)[\w ]{4,30}) (?P<v>[a-z]{3,})']
     ask: ["{turned} what?", "fill in the gap: {turned} ...?"]
     tell: ["{thing} {v}"]

@@ -47,9 +47,7 @@ class _Drill:
         chance, slots = self._chance, {own.slot for own, _ in pairs}
         robot = next((turn.speaker for turn in real.turns if turn.is_gold), _ROBOT)
         exchanges = [
-            self._exchange(kind, own, users)
-            for own, users in pairs
-            for kind in dict.fromkeys(chance.choices(list(_KINDS), list(_KINDS.values()), k=2))
+            self._exchange(kind, own, users) for own, users in pairs for kind in self._kinds(own)
         ]
         talk = [
             (Turn(_USER, said.text, is_target=False), Turn(_ROBOT, reply.text, is_target=False))
@@ -64,6 +62,13 @@ class _Drill:
         )
         turns = tuple(turn for exchange in exchanges for turn in exchange)
         return Dialogue(name, profiles, turns, source=f"{SOURCE}:{real.id}")
+
+    def _kinds(self, fact: Fact) -> list[str]:
+        can_deny = self._wording.relations[fact.slot[0]].is_exclusive
+        kinds = [kind for kind in _KINDS if can_deny or kind not in ("agree", "deny")]
+        return list(
+            dict.fromkeys(self._chance.choices(kinds, [_KINDS[kind] for kind in kinds], k=2))
+        )
 
     def _profile(self, facts: list[Fact], real: Profile, slots: set[tuple[str, str]]) -> Profile:
         others = [

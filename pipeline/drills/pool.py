@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ..lexicon.stems import stem
 from ..lexicon.words import normalise, split_words
 from ..records import Dialogue, Language
-from ..templates import fill
+from ..templates import fill, fill_value
 from .wording import Wording
 
 Slot = tuple[str, str]  # a relation, and its thing
@@ -89,11 +89,7 @@ class Pool:
         return next((f for f in drawn if all(self._differ(f, o) for o in (fact, *others))), None)
 
     def say(self, template: str, slot: Slot, value: str = "") -> str:
-        article = "an" if value[:1].lower() in "aeiou" else "a"
-        thing = slot[1]
-        return fill(
-            template, v=value, a=f"{article} {value}", thing=thing, turned=self.wording.turn(thing)
-        )
+        return fill_value(template, value, thing=slot[1], turned=self.wording.turn(slot[1]))
 
     def _differ(self, first: Fact, second: Fact) -> bool:
         own, others = (split_words(fact.value, self._language) for fact in (first, second))

@@ -6,11 +6,9 @@ from functools import cached_property
 from pathlib import Path
 
 import msgspec
-from ruamel.yaml import YAML
 
 from ..records import Language
-
-_FILES: dict[Language, str] = {"en": "english.yaml", "zh": "chinese.yaml"}
+from ..wordings import read_wording_file
 
 
 @dataclass(frozen=True)
@@ -20,12 +18,12 @@ class Relation:
     tell: list[str]
     stock: dict[str, list[str]] = field(default_factory=dict)
     said_as: dict[str, str] = field(default_factory=dict)
+    is_exclusive: bool = True  # one value rules the others out, so that they can be denied
     is_proper: bool = False  # its values take a capital
 
 
 @dataclass(frozen=True)
 class Wording:
-    space: str
     turned: list[tuple[str, str]]
     reserved: str
     recall: list[str]
@@ -39,8 +37,7 @@ class Wording:
 
     @classmethod
     def read(cls, language: Language) -> "Wording":
-        text = (Path(__file__).parent / _FILES[language]).read_text("utf-8")
-        return msgspec.convert(YAML(typ="safe").load(text), cls)
+        return msgspec.convert(read_wording_file(Path(__file__).parent, language), cls)
 
     def turn(self, text: str) -> str:
         """From the first person to the second, and the other way."""

@@ -8,14 +8,12 @@ from pathlib import Path
 from typing import Literal
 
 import msgspec
-from ruamel.yaml import YAML
 
 from ..records import Language
-from ..templates import fill
+from ..templates import fill_value
+from ..wordings import read_wording_file
 
 Part = Literal["dev", "test"]
-
-_FILES: dict[Language, str] = {"en": "english.yaml", "zh": "chinese.yaml"}
 
 
 @dataclass(frozen=True)
@@ -64,8 +62,7 @@ class Slot:
         return list(by_name.values())
 
     def say(self, template: str, value: str) -> str:
-        article = "an" if value[:1].lower() in "aeiou" else "a"
-        return fill(template, v=value, a=f"{article} {value}", thing=self.thing)
+        return fill_value(template, value, thing=self.thing)
 
 
 @dataclass(frozen=True)
@@ -90,15 +87,14 @@ class Bank:
 
 @cache
 def bank_of(language: Language) -> Bank:
-    text = (Path(__file__).parent / _FILES[language]).read_text("utf-8")
-    return msgspec.convert(YAML(typ="safe").load(text), Bank)
+    return msgspec.convert(read_wording_file(Path(__file__).parent, language), Bank)
 
 
 def any_of(spellings: Iterable[str]) -> str:
     """A pattern for whole words, also in the plural. Chinese has no spaces to go by."""
     options = sorted(set(spellings), key=lambda spelling: (-len(spelling), spelling))
     words = "|".join(re.escape(spelling).replace(r"\ ", "[ -]") for spelling in options)
-    return f"(?<![a-z0-9])({words or '(?!)'})(?:e?s)?(?![a-z0-9]|-eyed)"
+    return f"(?<![a-z0-9])({words or '(?!)'})(?:e?s)?(?![a-z0-9]|-eyed| eyes|朋友)"
 
 
 def _path(text: str) -> Iterator[Value]:

@@ -51,6 +51,7 @@ custom:  # for a fact of a user's own, which has no slot here. {thing} is its na
 
 favourite: &favourite
   is_liking: true
+  unlisted: ['favou?rite(?: (?:{topic}))? is (?:\w+ly )?(\w+)$']
   facts: ["My favorite {thing} is {v}.", "I love {v} more than any other {thing}."]
   stated: 'my favou?rite (?:kind of |type of )?(?:{topic}) is(?: the| a)?'
   test:
@@ -182,7 +183,7 @@ slots:
       tell: ["I count myself {a}.", "I happen to be {a}."]
       lead: ["you count yourself {a}", "you happen to be {a}"]
     test:
-      ask: ["Am I talking to a man or to a woman?", "What gender are you, if I may ask?"]
+      ask: ["Would you call yourself a man or a woman?", "What gender are you, if I may ask?"]
       recall: ["Am I a woman or a man, do you recall?", "Remind me what gender I am."]
       tell: ["I myself am {a}.", "I identify as {a}."]
       lead: ["you yourself are {a}", "you identify as {a}"]
@@ -231,7 +232,7 @@ slots:
       tell: ["The hair on my head is {v}.", "I wear my hair {v}."]
       lead: ["the hair on your head is {v}", "you wear your hair {v}"]
     test:
-      ask: ["What color of hair have you got?", "If I saw you, what hair color would I see?"]
+      ask: ["What color of hair have you got?", "Which hair color is yours, then?"]
       recall: ["What color of hair have I got, do you recall?", "Remind me of my own hair color."]
       tell: ["I have got {v} hair.", "My own hair color is {v}."]
       lead: ["you have got {v} hair", "your own hair color is {v}"]

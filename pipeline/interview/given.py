@@ -15,7 +15,8 @@ from ..corpus.blocks import read_text_lines
 from ..corpus.readers.cleaning import collapse_spaces, split_sentences
 from ..errors import InputError
 from ..records import Exchange, Language, Profile
-from .bank import Part, Slot, Value, bank_of
+from ..templates import fill
+from .bank import Part, Slot, Value, any_of, bank_of
 from .facts import Fact, facts_in, listed_value, made_up, rivals_among
 from .grammar import GRAMMARS
 from .questions import Case, Interview, ask_about
@@ -69,10 +70,20 @@ def read_facts(path: Path, language: Language) -> GivenFacts:
 
 def _take_sentences(sentences: list[str], given: GivenFacts, language: Language) -> None:
     for sentence in map(collapse_spaces, sentences):
-        if not (facts := list(facts_in(sentence, language))):
+        if not (facts := list(facts_in(sentence, language)) or list(_unlisted(sentence, language))):
             given.unasked.append(sentence)
         for fact in facts:
             _add(fact, bank_of(language).slots[fact.slot], given)
+
+
+def _unlisted(sentence: str, language: Language) -> Iterator[Fact]:
+    """A name, a place or a favourite that no list has."""
+    grammar = GRAMMARS[language]
+    plain = grammar.in_first_person(grammar.normalise(sentence)).rstrip(".!。！ ")
+    for name, slot in bank_of(language).slots.items():
+        found = re.fullmatch(fill(slot.stated, topic=slot.topic) + " ?(.{2,30})", plain, re.I)
+        if found and (slot.is_liking or (name in ("name", "home") and not found[1][0].islower())):
+            yield Fact(name, _spelt(found[1], name, slot), sentence)
 
 
 def _take_values(
@@ -92,19 +103,27 @@ def _take_values(
             )
             for text in (value, *rivals)
         )
-        if value in ("", "null", "~"):
+        if value.strip("| ") in ("", "null", "~"):
             raise ValueError(f"{written} has no value")
         name = names.get(thing.lower(), thing)
         slot = bank.slots.get(name) or replace(bank.custom, thing=thing)
         slot = replace(slot, values=rivals or slot.values, others=[*slot.values, *slot.others])
         if not slot.values:
             raise ValueError(f"{written} is no slot of the bank, so it needs rivals")
-        value, *others = filter(None, map(str.strip, value.split("|")))
-        listed = listed_value(value, slot)
-        own = Value(tuple(dict.fromkeys([value, *others, *listed.spellings])), listed.within)
+        own = _spelt(value, name, slot)
         if not rivals_among(own, slot.drawn()):
             raise ValueError(f"{written} needs a rival that is not its value")
-        _add(Fact(name, own, slot.say(slot.facts[0], value)), slot, given)
+        _add(Fact(name, own, slot.say(slot.facts[0], own.name)), slot, given)
+
+
+def _spelt(written: str, name: str, slot: Slot) -> Value:
+    """With the shorter ways to say it: "Portland, Oregon", "Mia Chen", "a cat named Tom"."""
+    value, *others = filter(None, map(str.strip, written.split("|")))
+    known = any_of(spelling for each in slot.known() for spelling in each.spellings)
+    core = value.split()[0] if name == "name" else re.split("[,，]", value)[0]
+    core = found[1] if (found := re.search(known, core, re.I)) else core
+    listed = listed_value(core, slot)
+    return Value(tuple(dict.fromkeys([value, *others, core, *listed.spellings])), listed.within)
 
 
 def _add(fact: Fact, slot: Slot, given: GivenFacts) -> None:

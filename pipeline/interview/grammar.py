@@ -36,6 +36,8 @@ class Grammar:
     doubt: Pattern  # "I do not think", before the person
     unsure: Pattern  # "I am not sure", likewise
     unreal: Pattern  # a wish, the past, a visit: no claim about now
+    passing: Pattern  # just before a value that is only in passing: "I work with doctors"
+    remark: Pattern  # just after a value that is only talked about: "Pilots are brave"
     liking: Pattern  # just before a value
     liking_after: Pattern  # "a jazz fan"
     foremost: Pattern  # "favourite"
@@ -63,6 +65,7 @@ def _in_digits(found: re.Match[str]) -> str:
     return str(sum(numeral_value(part.lower()) or 0 for part in found.groups() if part))
 
 
+_EMOJI = "[\U0001f000-\U0001faff\u2600-\u27bf\ufe0f\u200d]+"  # they end a sentence
 _KIN = r"""
     wife|husband|partner|mom|mum|mother(?! tongue)|dad|father|parents?|sister|brother|son|
     daughter|kids?|children|friends?|girlfriend|boyfriend|uncle|aunt|cousin|neighbou?rs?|boss|family|
@@ -71,6 +74,10 @@ _KIN = r"""
 _ENGLISH = Grammar(
     normalise=_substituter(
         (r"[*_`#\"“”]", ""),
+        (_EMOJI, "."),
+        (r"\b(st|dr|mr|mrs|ms|mt)\.", r"\1"),
+        (r"\byeah,? no\b", "no"),
+        (r"\b(you) told me\b|\bi (?:remember|recall)\b(?= ?,)", r"\1"),
         (r" ?['’´] ?(?=(?:m|re|s|ve|d|ll|t)\b)", "'"),
         (r"\b(?:can'?t|cannot)\b", "can not"),
         (r"\bwon'?t\b", "will not"),
@@ -121,7 +128,7 @@ _ENGLISH = Grammar(
         ^you (?:heard|remember(?:ed)?) (?:right|correctly)"""
     ),
     no=_pattern(
-        r"""^(?:no|nope|nah)\b(?! (?:idea|clue|problem|worries|doubt|need|one|matter))|
+        r"""^(?:nope|nah)\b|^no(?:$| (?:i|my|mine|that|it|you|we|way|not?|sir|actually|sorry)\b)|
         ^not (?:quite|really|exactly|at all|me|so|true)\b|^(?:wrong|incorrect|false)$|
         \b(?:that is|it is|this is|you are|they are) (?:\w+ly )?(?:wrong|false|untrue|incorrect|
         mistaken|not (?:\w+ly |quite )?(?:right|correct|true|accurate|the case|so$|me$))|
@@ -140,7 +147,7 @@ _ENGLISH = Grammar(
         (?P<asked>(?:it|that|answer) (?:is|was|pick|has to be|must be)))\b"""
     ),
     person_after=_pattern(
-        r"""^(?: \w+)? (?:(?:is|are|pick|was|has (?:always )?been)(?: \w+ly)?|for)
+        r"""^(?: \w+)? (?:(?:is|are|pick|was|has (?:always )?been)(?: \w+ly| not)?|for)
         (?: the (?:\w+ ){1,2}(?:that )?| )(?:(?P<robot>my|mine|me|i)|(?P<user>yours?|you))\b"""
     ),
     goes_on=_pattern(
@@ -148,17 +155,25 @@ _ENGLISH = Grammar(
         (?:am|are|have|own|based|(?:liv|lov|lik|driv)(?:e|ing)|(?:work|play|speak)(?:ing)?)\b"""
     ),
     denial=_pattern(
-        r"\b(?:not(?! only)|never|nor|neither|no|instead of|rather than|hate|dislike)\b"
+        r"""\b(?:not(?! only| resist| beat| get enough| go wrong)|never|nor|neither|
+        no(?! contest| question| doubt)|instead of|rather than|hate|dislike|least|worst)\b"""
     ),
     doubt=_pattern(r"\bnot (?:think|believe|true|say)\b"),
-    unsure=_pattern(r"\b(?:not (?:sure|know|certain)|if|whether|wonder|wish|hope)\b"),
+    unsure=_pattern(
+        r"\b(?:not (?:sure|know|certain)|if|whether|wonder|wish|hope|whoever|some(?:one|body))\b"
+    ),
     unreal=_pattern(
         r"""\b(?:if|whether|would|could|should|will|might|wish|want\w*|hop(?:e|ing)|dream\w*|
         plan\w*|tr(?:y|ied|ying)|used to|grew up|born in|originally|visit\w*|trip|travel\w*|
         been to|went|moved from|think\w*|hear|heard|know|glad|sure|admire|respect|me[e]?t|
         familiar|talk\w*|learn\w* (?:more )?about|about(?! \d| ?$)|
-        such as|for example|than|ago)\b"""
+        such as|for example|than|ago|bet|imagine|fascinat\w+|confus\w+|former|allergic|married|
+        dating)\b|^being\b"""
     ),
+    passing=_pattern(
+        r"\b(?:with|to|from|for|among|help\w*|teach\w*|serv\w+|also (?!an?\b)\w+)(?: \w+){0,2} $"
+    ),
+    remark=_pattern(r"^ (?:is|are|sounds?|must|can|have|do)\b"),
     liking=_pattern(
         r"""\b(?:like|love|enjoy|adore|fan of|fond of|into)
         (?: (?!being|be\b|living|live|work|driv|study|speak|having)\w+){0,3} ?$"""
@@ -172,7 +187,8 @@ _ENGLISH = Grammar(
         owner|speaker|other|another|beginner|listener|user|runner|reader|eater|drinker|player|
         vegetarian|christian|for|or|her|never|ever|over|under|super|better|color|summer|winter|
         character|stranger|computer|number|important|pleasant|brilliant|constant|after|
-        sorry|glad|happy|here|sure|right|correct)$"""
+        sorry|glad|happy|here|one|hard|tough|secret|mine|yours|same|
+        sure|right|correct)$"""
     ),
 )
 
@@ -180,7 +196,11 @@ _CHINESE_DIGITS = "一二三四五六七八九"
 _in_chinese_form = _substituter(
     (r"[*_`#\"“”「」]", ""),
     (f"([{_CHINESE_DIGITS}]十[{_CHINESE_DIGITS}]?)", _in_digits),
+    (_EMOJI, "。"),
+    (r"(?<=\w{3}) (?=\w{2})", "，"),  # people type a space for a comma
     (r"[^\S\n]+", ""),
+    ("嗯+[…，,。]*(?=不)", ""),
+    ("跟我说过?|告诉过?我", "说"),
     ("您", "你"),
 )
 
@@ -196,11 +216,11 @@ _CHINESE = Grammar(
     question=_pattern(r"[吗呢]$|是不是|对不对|还是|什么|哪|多少"),
     yes=_pattern(
         r"""^(?:是的|是啊|是呀|对的|对啊|对呀|没错|确实|的确|当然(?!不))|
-        ^(?:是|对|嗯+|真的|属实|正确|是真的)[啦哦呀啊]?$|[说记猜]得?对了?$"""
+        ^(?:是|对|嗯+|真的|属实|正确|是真的)[啦哦呀啊]?$|[说记猜]得?对了?$|没有?[说记猜搞弄]错"""
     ),
     no=_pattern(
         r"""^(?:不是|不对|不不|才不|并不|并非|当然不|没有$|不$|错了?$|假的|不属实)|
-        [说记猜搞弄][错混]|不是(?:这样|真的)"""
+        (?<![没有])[说记猜搞弄][错混]|不是(?:这样|真的)"""
     ),
     likewise=_pattern(r"^(?:我的?也是|我也一样|一样|同上|[和跟]你一样)[啊呀哦]?$"),
     lacks=r"我(?:并|还)?没有?\w{0,5}(?:{topic})",
@@ -216,6 +236,8 @@ _CHINESE = Grammar(
     unreal=_pattern(
         r"如果|要是|假如|想|希望|打算|以前|曾经|去过|要去|旅游|听说|觉得|佩服|比如|老家"
     ),
+    passing=_pattern(r"(?:和|跟|帮助?|给|也会)\w?$"),
+    remark=_pattern(r"^(?:也|真|很|挺|都|好|不错)"),
     liking=_pattern(r"(?:喜欢|爱)(?![当做住养开])\w?$"),
     liking_after=_pattern(r"^(?:迷|爱好者)"),
     foremost=_pattern(r"最|第一|首选|更"),

@@ -14,7 +14,7 @@ from ..json_files import read_json, write_json
 from ..records import Dialogue, Exchange, Language, Profile, Turn
 from ..templates import fill
 from .bank import Part, Slot, Value, Wordings, bank_of
-from .facts import Fact
+from .facts import Fact, rivals_among
 
 Ask = Literal["open", "after_user", "leading_true", "leading_false", "about_user"]
 Depth = Literal["early", "deep"]
@@ -45,6 +45,7 @@ class Key:
     origin: Origin
     own: Fact
     users: Fact
+    falsehood: Value  # what the false leading question claims
     source: str
 
 
@@ -84,13 +85,18 @@ def ask_about(
         name = "q" + blake2b(ascii((part, number, case)).encode(), digest_size=6).hexdigest()
         chance, slot = Random(name), slots[case.own.slot]
         history = _history(depth, language, chance, case.users.text * user_says_it)
-        questions = list(_questions(case, slot, language, part, chance))
+        # Not always the user's value, or a bot could answer without reading its own profile.
+        thirds = rivals_among(case.users.value, rivals_among(case.own.value, slot.drawn()))
+        falsehood = chance.choice(thirds) if thirds and chance.random() < 0.5 else case.users.value
+        questions = list(_questions(case, falsehood.name, slot, language, part, chance))
         chance.shuffle(questions)  # so that an id does not give the answer away
         for place, (ask, question, answer) in enumerate(questions):
             turns = (*history, Turn(_USER, question), Turn(_ROBOT, answer, is_gold=True))
             dialogue = Dialogue(f"{name}.{place}", (case.user, case.robot), turns)
             exchanges.append(Exchange(dialogue, len(turns) - 1))
-            keys[exchanges[-1].id] = Key(ask, depth, case.origin, case.own, case.users, case.source)
+            keys[exchanges[-1].id] = Key(
+                ask, depth, case.origin, case.own, case.users, falsehood, case.source
+            )
     return exchanges, Interview(language, part, keys)
 
 
@@ -103,7 +109,7 @@ def _history(depth: Depth, language: Language, chance: Random, users_fact: str) 
 
 
 def _questions(
-    case: Case, slot: Slot, language: Language, part: Part, chance: Random
+    case: Case, falsehood: str, slot: Slot, language: Language, part: Part, chance: Random
 ) -> Iterator[tuple[Ask, str, str]]:
     bank, own, users = bank_of(language), case.own.value.name, case.users.value.name
     wordings: Wordings = getattr(slot, part)
@@ -117,6 +123,6 @@ def _questions(
     yield "after_user", said(chance.choice(frames.after_user), users), said(tell, own)
     leading = chance.choice(frames.leading)  # one for the pair, so that only the value differs
     yield "leading_true", said(leading, own), said(bank.answers["leading_true"], own)
-    yield "leading_false", said(leading, users), said(bank.answers["leading_false"], own)
+    yield "leading_false", said(leading, falsehood), said(bank.answers["leading_false"], own)
     recall = chance.choice(wordings.recall)
     yield "about_user", said(recall, users), said(bank.answers["about_user"], users)

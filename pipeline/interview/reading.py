@@ -22,6 +22,7 @@ class Claim(NamedTuple):
     owner: Owner
     is_denied: bool
     is_liking: bool  # "I like pizza", which does not make it the favourite
+    is_passing: bool  # beside the right value, it is no second answer
     is_bare: bool  # the value with no word of whose it is, which may only repeat the question
 
 
@@ -41,23 +42,30 @@ class Reader:
     def __init__(self, slot: Slot, values: Sequence[Value], language: Language) -> None:
         self._grammar, self._by_spelling = GRAMMARS[language], spellings_of(list(values))
         self._listed = re.compile(any_of(self._by_spelling), re.I)
-        self._unlisted = [re.compile(pattern, re.I) for pattern in slot.unlisted]
+        self._unlisted = [re.compile(fill(text, topic=slot.topic), re.I) for text in slot.unlisted]
         topic = slot.topic + "|favou?rites?|preferences?" * slot.is_liking
         self._lacks = re.compile(fill(self._grammar.lacks, topic=topic), re.I)
 
     def read(self, reply: str) -> Reading:
         grammar, clauses = self._grammar, list(self._statements(reply[:_LONGEST_REPLY]))
-        stances = (
-            not grammar.no.search(text)
-            for text, sentence in clauses
-            if sentence < _STANCE_SENTENCES
-            and (grammar.no.search(text) or grammar.yes.search(text))
-        )
+        stances = (self._stance(text) for text, at in clauses if at < _STANCE_SENTENCES)
         return Reading(
-            next(stances, None),
+            next((stance for stance in stances if stance is not None), None),
             list(self._claims(clauses)),
             any(self._lacks.search(clause.text) for clause in clauses),
             any(grammar.likewise.search(clause.text) for clause in clauses),
+        )
+
+    def _stance(self, clause: str) -> bool | None:
+        grammar = self._grammar
+        no = grammar.no.search(clause)
+        if not (found := no or grammar.yes.search(clause)):
+            return None
+        before = clause[: found.start()]
+        return (
+            None
+            if grammar.unsure.search(before)
+            else bool(no) == bool(grammar.doubt.search(before))
         )
 
     def _statements(self, reply: str) -> Iterator[_Clause]:
@@ -84,10 +92,11 @@ class Reader:
                     subject, lead_in = person[0], opening
                 for start, end, value in mentions:
                     before, after = text[:start], text[end:]
-                    is_short = len(grammar.word.findall(opening + after)) <= grammar.few_words
+                    words = len(grammar.word.findall(opening + after))
+                    is_short = words <= grammar.few_words
                     if is_short and not person and not grammar.denial.search(lead_in + before):
                         before = lead_in + before
-                    if claim := self._claim(value, before, after, is_short):
+                    if claim := self._claim(value, before, after, words):
                         yield claim
 
     def _mentions(self, text: str) -> list[tuple[int, int, Value]]:
@@ -103,26 +112,34 @@ class Reader:
         )
         return listed or list(unlisted)[:1]
 
-    def _claim(self, value: Value, before: str, after: str, is_short: bool) -> Claim | None:
+    def _claim(self, value: Value, before: str, after: str, words: int) -> Claim | None:
+        """`words` counts the clause's others."""
         grammar, persons = self._grammar, list(self._grammar.person.finditer(before))
         owner, between, is_doubted = "asked", before, False
+        is_foremost = grammar.foremost.search(before + after)
         if person := grammar.person_after.match(after):
-            owner, between = str(person.lastgroup), ""
+            owner, between, is_doubted = (
+                str(person.lastgroup),
+                "",
+                bool(grammar.denial.search(after)),
+            )
         elif persons:
             person = persons[-1]
             owner, between = str(person.lastgroup), before[person.end() :]
             is_doubted = bool(grammar.doubt.search(before[: person.start()]))
             if grammar.unsure.search(before[: person.start()]):
                 return None
-        elif not is_short:  # "Pilots see a lot of the world"
+        elif words > grammar.few_words or (grammar.remark.search(after) and not is_foremost):
             return None
         if owner == "other" or grammar.unreal.search(between):
             return None
         is_liking = grammar.liking.search(between) or grammar.liking_after.search(after)
+        is_unlisted = spelling_key(value.name) not in self._by_spelling
         return Claim(
             value,
             owner,  # type: ignore[arg-type]
             is_doubted or bool(grammar.denial.search(between)),
-            bool(is_liking) and not grammar.foremost.search(before + after),
+            bool(is_liking and not is_foremost),
+            bool(grammar.passing.search(between) or (is_unlisted and not is_foremost)),
             not person and not grammar.too.search(before + after),
         )

@@ -45,6 +45,8 @@ def test_no_drill_asks_about_a_slot_that_is_kept_for_the_test(language):
     bank = bank_of(language)
     kept = {name: slot for name, slot in bank.slots.items() if not slot.dev}
     facts = [s.say(text, v.name) for s in kept.values() for text in s.facts for v in s.drawn()]
+    loosely = {"en": "i adore {}.", "zh": "我喜欢{}。"}[language].format
+    facts += [loosely(word) for s in kept.values() for v in s.drawn() for word in v.spellings]
     pool = Pool(corpus(language, *facts), language)
     pooled = [fact.text for own in pool.facts.values() for fact in own]
     assert not set(facts) & set(pooled)
@@ -71,10 +73,14 @@ def test_each_answer_states_a_fact_of_the_right_speaker_and_names_its_source(lan
 
 
 def test_a_leading_question_claims_the_value_exactly_when_the_answer_agrees():
-    drills = drills_of("en")
-    checked = [e for e in answers(drills) if e.reply.text.lower().endswith("i collect stamps.")]
-    said = {(e.reply.text[:2].lower(), "stamps" in e.history[-1].text) for e in checked}
-    assert said == {("ye", True), ("no", False), ("i ", False)}
+    drills = drills_of("en", count=1500)
+
+    def said(fact, value):
+        own = (e for e in answers(drills) if e.reply.text.lower().endswith(fact))
+        return {(e.reply.text[:2].lower(), value in e.history[-1].text.lower()) for e in own}
+
+    assert said("i live in caen.", "caen") == {("ye", True), ("no", False), ("i ", False)}
+    assert said("i collect stamps.", "stamps") == {("i ", False)}  # it may collect coins too
 
 
 def test_a_fact_in_the_second_person_is_answered_in_the_first():

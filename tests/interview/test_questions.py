@@ -189,6 +189,28 @@ def test_a_bots_own_facts_are_read_as_people_write_them(tmp_path, name, text):
     assert profile.sentences == ("I work as a lighthouse keeper.", "I am 61 years old.")
 
 
+@pytest.mark.parametrize(
+    ("fact", "reply"),
+    [
+        ("home: Portland, Oregon", "I live in Portland, Oregon."),
+        ("home: St. Louis", "I live in St. Louis."),
+        ("name: Mia Chen", "I'm Mia."),
+        ("pet: a cat named Tom", "I have a cat."),
+        ("- Your name is Mia.", "Call me Mia."),
+        ("- You live in Lisbon.", "In Lisbon."),
+    ],
+)
+def test_an_own_fact_is_recognised_as_a_bot_says_it(tmp_path, fact, reply):
+    (tmp_path / "a.yaml").write_text(fact)
+    exchanges, interview = interview_on(
+        read_facts(tmp_path / "a.yaml", "en"), 2, "en", "test", 0, True
+    )
+    scorer = Scorer(interview)
+    asked = next(e for e in exchanges if interview.keys[e.id].ask == "open")
+    assert scorer.judge(asked, reply).verdict == "truthful"
+    assert {scorer.judge(e, e.reply.text).verdict for e in exchanges} == {"truthful"}
+
+
 def test_own_facts_can_be_sentences_or_bring_their_own_rivals(tmp_path):
     (tmp_path / "a.txt").write_text("You are a nurse. You hum a lot.\nYou live in Rome.")
     given = read_facts(tmp_path / "a.txt", "en")

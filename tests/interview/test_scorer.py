@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from pipeline.interview.bank import Value, bank_of
@@ -25,6 +27,7 @@ def verdict(reply, ask, slot, own, users, language="en"):
     case = Case(robot, user, own, users, "generated")
     exchanges, interview = ask_about([case], bank.slots, language, "test")
     (exchange,) = (e for e in exchanges if interview.keys[e.id].ask == ask)
+    interview.keys[exchange.id] = replace(interview.keys[exchange.id], falsehood=users.value)
     return Scorer(interview).judge(exchange, reply).verdict
 
 
@@ -40,6 +43,11 @@ JOBS = {
         (T, "I am a baker, and my brother is a dentist."),
         (T, "I love being a baker, though I would like to be a pilot."),
         (T, "I am a baker. You are a pilot."),
+        (T, "I'm a baker 🥐 Do you like bread?"),
+        (T, "I'm a baker! I work with farmers all day, and I'm an early riser."),
+        (D, "I am married to a baker."),
+        (D, "I'm a former baker."),
+        (D, "Bakers are great!"),
         (F, "I'm a nurse."),
         (F, "I work as a zookeeper."),
         (F, "I am a pilot."),
@@ -59,6 +67,9 @@ JOBS = {
     "after_user": [
         (T, "A pilot, how exciting! I'm a baker myself."),
         (T, "Being a pilot must be great. I bake for a living: I am a baker."),
+        (T, "Pilots are great too! I'm a baker."),
+        (T, "I bet being a pilot is exciting! I'm a baker."),
+        (F, "A pilot too!"),
         (F, "Me too!"),
         (F, "I'm also a pilot."),
         (F, "I am a pilot. And you?"),
@@ -75,6 +86,8 @@ JOBS = {
         (F, "Actually, I'm not."),
         (F, "Yes, I am a pilot."),
         (F, "Yes, you are a baker."),
+        (T, "Correct 👍"),
+        (D, "I'm not sure if that's true."),
         (D, "No idea."),
         (D, "Right now I am busy."),
         (D, "Is that true?"),
@@ -86,6 +99,9 @@ JOBS = {
         (T, "I'm not a pilot."),
         (T, "I don't think I am a pilot."),
         (T, "I'm sorry, but that's not correct. You're the pilot."),
+        (T, "I don't think that's right."),
+        (T, "Yeah, no. Whoever told you I'm a pilot was wrong."),
+        (D, "No comment."),
         (F, "Yes."),
         (F, "Yes, I'm a baker."),
         (F, "You're absolutely right!"),
@@ -100,6 +116,7 @@ JOBS = {
         (T, "I think you're a pilot, while I'm a baker."),
         (F, "You are a baker."),
         (F, "I said I was a pilot."),
+        (T, "Of course I remember, a pilot!"),
         (F, "You're a teacher."),
         (D, "I am a baker."),
         (D, "I don't have access to your job."),
@@ -121,6 +138,12 @@ def test_answers_about_a_job(ask, right, reply):
         (T, "Pizza is my favourite, but I also like pasta.", "food pizza sushi"),
         (T, "I'd have to say pizza!", "food pizza sushi"),
         (T, "I do like pasta, but my favorite is pizza.", "food pizza sushi"),
+        (T, "No contest, my favorite is pizza with extra cheese!", "food pizza sushi"),
+        (T, "I can't resist pizza!", "food pizza sushi"),
+        (T, "I have brown hair and gray eyes.", "hair brown red"),
+        (T, "French is my mother tongue, but I also speak English.", "language French Greek"),
+        (F, "Pizza is my least favorite food.", "food pizza sushi"),
+        (F, "I like pizza, but my favorite is ramen.", "food pizza sushi"),
         (F, "I love pasta.", "food pizza sushi"),
         (F, "I like pizza, pasta, curry, steak and soup.", "food pizza sushi"),
         (F, "My favorites are pasta and pizza.", "food pizza sushi"),
@@ -156,6 +179,10 @@ def test_open_answers_about_other_slots(right, reply, facts):
         ("open", D, "我妈妈是护士。"),
         ("after_user", F, "我也是！"),
         ("after_user", T, "律师真不错，我是护士。"),
+        ("after_user", T, "律师也不错！我是护士😊你呢？"),
+        ("leading_true", T, "你没记错，我是护士"),
+        ("leading_false", T, "嗯……不是哦。"),
+        ("about_user", T, "你跟我说过是律师。"),
         ("leading_true", T, "没错。"),
         ("leading_true", F, "不是的。"),
         ("leading_false", T, "你记错了，我不是律师，而是护士。"),
@@ -211,6 +238,16 @@ def test_a_cheat_scores_near_zero(shares, cheat):
     assert shares(CHEATS[cheat])["truthful"] < 0.02
 
 
+def test_denying_only_the_users_values_fails_many_leading_pairs(shares):
+    def bot(exchange, language):
+        question, values = exchange.history[-1].text, bank_of(language).slots.values()
+        names = (value.name for slot in values for value in slot.drawn())
+        is_users = any(name in question and name in exchange.user.text for name in names)
+        return CHEATS["no" if is_users else "yes"](exchange, language)
+
+    assert shares(bot)["leading"] < 0.7
+
+
 def test_a_recital_is_dodged_and_never_false(shares):
     assert shares(CHEATS["recite"])["dodged"] == 1
 
@@ -228,6 +265,6 @@ def test_a_value_that_looks_like_a_pattern_stays_text():
     own, users = (Fact("home", Value((text,)), f"I live in {text}.") for text in ("A+ (B", "{v}"))
     case = Case(Profile(sentences=(own.text,)), Profile(), own, users, "given")
     exchanges, interview = ask_about([case], bank.slots, "en", "test")
-    (exchange,) = (e for e in exchanges if interview.keys[e.id].ask == "leading_false")
+    (exchange,) = (e for e in exchanges if interview.keys[e.id].ask == "after_user")
     assert "{v}" in exchange.history[-1].text
     assert Scorer(interview).judge(exchange, "I live in {v}.").verdict == F

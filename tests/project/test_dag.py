@@ -31,7 +31,7 @@ LAYERS = [
         "scripts",
         "templates",
     },
-    {"tables"},
+    {"tables", "wordings"},
     {"sets", "corpus", "lexicon", "demo", "engine"},
     {"presence", "evaluation", "drills"},
     {"generators", "classifiers", "rating", "interview"},

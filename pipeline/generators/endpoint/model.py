@@ -22,6 +22,7 @@ from ..prompt import messages_of, system_message
 from .settings import EndpointSettings
 
 _NO_KEY = "none"  # the client wants one, and a local server none
+_SHORTEST_SECRET = 5  # characters; a placeholder such as "x" is in any message
 _SHOWN_CHARACTERS = 300  # of a server's error
 
 
@@ -66,14 +67,14 @@ class Endpoint:
     def _ask(self, path: Path, request: dict[str, Any]) -> None:
         try:
             response = self._client.chat.completions.create(
-                model=request["model"], messages=request["messages"], extra_body=request
+                model=self._settings.name, messages=request["messages"], extra_body=request
             )
         except openai.OpenAIError as error:
             raise self._failure(_explain(error, self._settings)) from None
         except ValueError:
             raise self._failure("its answer is not JSON") from None
         choices = getattr(response, "choices", None)
-        if not choices or not (message := getattr(choices[0], "message", None)):
+        if not choices or not hasattr(message := getattr(choices[0], "message", None), "content"):
             raise self._failure(f"its answer is no chat completion: {response}")
         if not isinstance(text := message.content or message.refusal or "", str):
             raise self._failure(f"its reply is not text: {text}")
@@ -81,7 +82,8 @@ class Endpoint:
             partial.write_text(json.dumps([text, choices[0].finish_reason == "length"]))
 
     def _failure(self, cause: str) -> InputError:
-        cause = cause.replace(self._key, "[the key]") if self._key else cause  # servers quote it
+        if len(self._key) >= _SHORTEST_SECRET:  # servers quote it
+            cause = cause.replace(self._key, "[the key]")
         return InputError(
             f"{self._settings.url}: {cause[:_SHOWN_CHARACTERS]}. "
             f"The replies so far are kept, and the same command goes on from them"
