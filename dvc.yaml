@@ -33,9 +33,10 @@ stages:
   filter:
     desc: Keep dyadic dialogues with complete profiles, and split them
     cmd: python -m stages filter
-    params: [filter, {code.yaml: [filter]}]
+    params: [filter, sources, {code.yaml: [filter]}]
     deps:
       - data/${preset}/raw/corpus
+      - data/local
       - exclusions.txt
     outs:
       - data/${preset}/filtered
@@ -133,6 +134,7 @@ stages:
       - data/${preset}/negatives/conceptnet.tsv
       - data/${preset}/drills.parquet
       - data/local
+      - exclusions.txt
     outs:
       - data/${preset}/supplies/${item.system}
 
@@ -324,7 +326,7 @@ stages:
   metrics:
     desc: Score every reply, and sum up
     cmd: python -m stages metrics
-    params: [language, seed, label, run, systems, rankers, metrics, {code.yaml: [metrics]}]
+    params: [language, seed, sources, label, run, systems, rankers, metrics, {code.yaml: [metrics]}]
     deps:
       - data/${preset}/measured
       - data/${preset}/replies

@@ -5,9 +5,12 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+LESS_MEMORY = "lower compute.pass_tokens or decoding.batch_size, or take a smaller backbone"
 _EXHAUSTED = {
     "No space left|disk is full": "the disk is full",
-    "out of memory": "lower compute.pass_tokens or decoding.batch_size",
+    "MemoryError|out of memory|(can't|Cannot) allocate memory|not enough memory|bad_alloc": (
+        f"out of memory; {LESS_MEMORY}"
+    ),
 }
 
 
@@ -39,6 +42,6 @@ def reporting_errors() -> Iterator[None]:
         sys.exit(f"error: {printable(str(error))}")
     except Exception as error:  # torch, safetensors, tokenizers and SQLite have their own errors
         for pattern, advice in _EXHAUSTED.items():
-            if re.search(pattern, str(error)):
-                sys.exit(f"error: {advice}: {error}")
+            if re.search(pattern, f"{type(error).__name__} {error}"):
+                sys.exit(f"error: {advice}: {str(error) or type(error).__name__}")
         raise

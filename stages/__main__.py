@@ -55,6 +55,8 @@ def _main(name: str, *arguments: str) -> None:
     with reporting_errors():
         # Made first, so that its fingerprint is older than every import of the stage's code.
         stage = Stage(name, arguments)
+        if place := os.environ.pop("BIPERSONA_STAGE", None):  # so that no worker repeats it
+            print(f"Stage {place}: {stage.name}", flush=True)
         compute = stage.compute
         if compute.threads:
             os.environ.update(thread_limits(compute.threads))

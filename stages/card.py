@@ -1,6 +1,6 @@
 """Write the data card."""
 
-from pipeline.corpus.card import CARD_FORMAT, describe_splits
+from pipeline.corpus.card import CARD_FORMAT, describe_splits, without_names
 from pipeline.corpus.sources import SYNTHETIC
 from pipeline.json_files import read_json, write_rounded_json
 from pipeline.project.source_settings import SourceSettings
@@ -14,6 +14,10 @@ def run(stage: Stage) -> None:
     sources = stage.setting("sources", SourceSettings)
     files = read_json(stage.inputs.sources())["files"]
     funnel = read_json(stage.inputs.filtered() / "funnel.json")
+    if sources.is_private:
+        funnel = {
+            split: own | {"ignored": without_names(own["ignored"])} for split, own in funnel.items()
+        }
     card = {
         "format": CARD_FORMAT,
         "origin": sources.origin,

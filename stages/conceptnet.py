@@ -3,12 +3,13 @@
 from pipeline.lexicon.negative_sets import apply_conceptnet
 from pipeline.lexicon.negative_table import build_table, read_table, write_table
 from pipeline.lexicon.settings import ConceptNetSettings
+from pipeline.project.roles import NO_CONCEPTNET
 from pipeline.project.stage import Stage
 from pipeline.records import Language
 
 
 def run(stage: Stage) -> None:
-    if not stage.inputs.conceptnet().stat().st_size:  # the run has no ConceptNet
+    if stage.inputs.conceptnet().stat().st_size == len(NO_CONCEPTNET):
         write_table(build_table([]), stage.outputs.negatives("conceptnet"))
         return
     table = apply_conceptnet(

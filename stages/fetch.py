@@ -1,4 +1,7 @@
-"""Bring in the run's files: the demo's, the official downloads, or the user's own copies."""
+"""Bring in the run's files: the demo's, the official downloads, or the user's copies of them.
+
+The user's own dialogues stay where they are. A copy would hold whoever has been forgotten.
+"""
 
 import shutil
 from pathlib import Path
@@ -33,6 +36,9 @@ def run(stage: Stage) -> None:
     folders = {group: stage.outputs.raw(group) for group in set(ROLES.values())}
     described = {}
     for role, path in paths.items():
+        if role in sources.private_files:
+            described[role] = describe_all(path)
+            continue
         target = folders[ROLES[role]] / role / path.name
         target.parent.mkdir()
         if role in downloads:
@@ -44,7 +50,7 @@ def run(stage: Stage) -> None:
         described[role] = describe_all(target)
     for folder in folders.values():
         if not any(folder.iterdir()):  # DVC has no optional outputs
-            (folder / "absent.txt").write_text("sources.files names no such file.\n")
+            (folder / "absent.txt").write_text("sources.files names no file to copy here.\n")
     write_rounded_json(stage.outputs.sources(), {"origin": sources.origin, "files": described})
 
 

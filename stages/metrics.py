@@ -8,7 +8,7 @@ import pandas as pd
 
 from pipeline.corpus.splits import SPLITS
 from pipeline.evaluation.calibration import Calibration, headlines, judge_threshold, with_threshold
-from pipeline.evaluation.digests import set_digest
+from pipeline.evaluation.digests import reply_digests, set_digest
 from pipeline.evaluation.names import describe_withheld
 from pipeline.evaluation.scores import score_likelihoods, score_replies, write_scores
 from pipeline.evaluation.settings import MetricSettings
@@ -23,10 +23,11 @@ from pipeline.presence.labelling import finder_maker
 from pipeline.presence.settings import LabelSettings
 from pipeline.project.fingerprint import package_fingerprint
 from pipeline.project.provenance import commit_of, made_by, present_commit
+from pipeline.project.source_settings import SourceSettings
 from pipeline.project.stage import Stage
 from pipeline.project.systems import HUMAN, WHOLE_LIKELIHOODS, System, rows_of_run
 from pipeline.records import Exchange, Language, Likelihood, Presence
-from pipeline.sets import INTERVIEWS, WHOLE, read_sets, read_tests
+from pipeline.sets import INTERVIEWS, WHOLE, read_sets, read_tests, union
 from pipeline.tables import read_records, read_replies
 
 Generators = dict[str, dict[int, str]]  # for each system and seed, its generator
@@ -100,6 +101,8 @@ def _score(
     questions, interviews = read_sets(inputs.sets(), INTERVIEWS), _interviews(stage)
     others = read_sets(inputs.sets(), [WHOLE]) | questions
     other_digests = {name: set_digest(own) for name, own in others.items()}
+    by_reply = reply_digests(union(read_tests(inputs.sets()) | others))
+    is_private = stage.setting("sources", SourceSettings).is_private
 
     @cache
     def tests(replies: int | None) -> tuple[Mapping[str, list[Exchange]], dict[str, str]]:
@@ -124,8 +127,9 @@ def _score(
         scores = pd.concat(tables, ignore_index=True).drop(columns=[] if system else "cut")
         summary[name], details = summarise(scores, language, resamples, seed)
         systems[name] = {key: own | {"digest": digests[key]} for key, own in details.items()}
-        published = scores.drop(columns="reply") if name == HUMAN else scores  # no corpus text
-        write_scores(stage.outputs.scores(name), published)
+        if is_private or name == HUMAN:  # a model can repeat what it learnt, or a profile
+            scores = scores.drop(columns="reply")
+        write_scores(stage.outputs.scores(name), scores.assign(digest=scores["id"].map(by_reply)))
     return summary, systems
 
 

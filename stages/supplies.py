@@ -7,6 +7,8 @@ systems that use it.
 import shutil
 from functools import partial
 
+from pipeline.corpus.exclusions import read_exclusions
+from pipeline.corpus.ids import dialogue_of
 from pipeline.errors import InputError
 from pipeline.evaluation.keyed_replies import read_keyed_replies
 from pipeline.generators.outside import RECORDED
@@ -33,4 +35,9 @@ def run(stage: Stage) -> None:
     if wanted.replies:
         if not (path := stage.inputs.local(wanted.replies)).is_file():
             raise InputError(f"{path} is missing; `bipersona contexts` writes what it must answer")
-        write_records(output(RECORDED), REPLIES, read_keyed_replies(path))
+        gone = read_exclusions(stage.inputs.exclusions(), stage.params["preset"]).forgotten
+        replies = read_keyed_replies(path)
+        kept = [reply for reply in replies if dialogue_of(reply.exchange) not in gone]
+        if len(kept) < len(replies):
+            print(f"{path}: left out {len(replies) - len(kept):,} replies to forgotten dialogues")
+        write_records(output(RECORDED), REPLIES, kept)

@@ -4,7 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from .results import Results, flatten
+from ..dotted import flatten
+from ..ranking.settings import LIKELIHOOD
+from .results import Results
 
 _NOT_SETTINGS = ("sweep", "caveat")  # of a stored rule
 
@@ -79,6 +81,8 @@ def _settings_of(system: str, run: Results) -> dict[str, Any]:
     owner = rows[next(iter(generators.values())).rpartition("-")[0]]
     own = rows.get(system) or owner["variants"][system]  # where release 0.2's results have it
     settings = owner | {key: value for key, value in own.items() if value is not None}
+    if "cmim" not in settings:  # as it is in release 0.2's
+        settings["ranker"] = own.get("ranker", LIKELIHOOD)
     return {k: v for k, v in settings.items() if k not in ("generator", "variants", "run")}
 
 

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from ..errors import InputError
-from ..evaluation.differences import FALSE_ALARM_RATE, holm, paired_differences
+from ..evaluation.differences import FALSE_ALARM_RATE, Difference, holm, paired_differences
 from ..evaluation.metrics import PER_REPLY
 from ..evaluation.names import direction, metrics_of
 from . import causes
-from .results import Results, Side, refuse_metric, refuse_set, why_missing
+from .results import Results, Side, on_shared_replies, refuse_metric, refuse_set, why_missing
 
 FORMAT_VERSION = 1
 _SEED = 0
@@ -39,11 +39,22 @@ class Refusal:
 
 
 @dataclass(frozen=True)
+class Shared:
+    """Two test sets that differ, and how many replies both have."""
+
+    system: str
+    set: str
+    before: int
+    after: int
+    compared: int
+
+
+@dataclass(frozen=True)
 class ReplyChange:
     system: str
     id: str
-    before: str
-    after: str
+    before: str | None  # None where the text is not at hand
+    after: str | None
     changes: dict[str, float]
 
 
@@ -55,6 +66,7 @@ class Comparison:
     regression: bool
     metrics: list[MetricChange]
     refused: list[Refusal]
+    shared: list[Shared]
     notes: list[str]
     params: list[causes.Changed]
     data: list[causes.Changed]
@@ -75,6 +87,7 @@ def compare_results(
     resamples = after.provenance["params"]["metrics"]["resamples"]
     metrics: list[MetricChange] = []
     refused: list[Refusal] = []
+    shared: list[Shared] = []
     replies: dict[tuple[str, str], ReplyChange] = {}  # a reply can stand in both sets
     for old_system, new_system in pairs:
         old_sets, new_sets = (
@@ -83,6 +96,16 @@ def compare_results(
         )
         for test_set in old_sets | new_sets:
             old, new = Side(before, old_system, test_set), Side(after, new_system, test_set)
+            place = _label(old, new), test_set
+            if not (reason := refuse_set(old, new)):
+                old, new = on_shared_replies(old, new)
+                if old.only:
+                    shared.append(Shared(*place, old.details["n"], new.details["n"], len(old.only)))
+                elif old.only is not None:
+                    reason = "no reply has the same id, profiles, context and gold reply in both"
+            if reason:
+                refused.append(Refusal(*place, _measured(old, new), reason))
+                continue
             changes, refusals = _compare_sides(old, new, resamples)
             metrics += changes
             refused += refusals
@@ -101,6 +124,7 @@ def compare_results(
         regression=any(change.verdict == "worse" for change in metrics),
         metrics=metrics,
         refused=refused,
+        shared=shared,
         notes=list(dict.fromkeys(_notes(before, after, systems is None))),
         params=causes.changed_params(before, after, systems),
         data=causes.changed_data(before, after),
@@ -114,22 +138,28 @@ def _label(old: Side, new: Side) -> str:
     return old.system if old.system == new.system else f"{old.system} -> {new.system}"
 
 
-def _compare_sides(
-    old: Side, new: Side, resamples: int
-) -> tuple[list[MetricChange], list[Refusal]]:
-    place = _label(old, new), old.test_set
+def _measured(old: Side, new: Side) -> list[str]:
     measured = {name for side in (old, new) for name in side.details.get("intervals", ())}
-    names = [
+    return [
         name
         for name in metrics_of(old.test_set)
         if name in measured or (name == "distinct" and "f1" in measured)
     ]
-    if reason := refuse_set(old, new):
-        return [], [Refusal(*place, names, reason)]
+
+
+def _compare_sides(
+    old: Side, new: Side, resamples: int
+) -> tuple[list[MetricChange], list[Refusal]]:
+    place = _label(old, new), old.test_set
     found = paired_differences(old.scores, new.scores, old.results.language, resamples, _SEED)
+    if "distinct" not in found and old.only is None:  # without the text, it is known for a set
+        sets = (side.results.summary.get(side.system, {}) for side in (old, new))
+        first, second = (own.get(old.test_set, {}).get("distinct") for own in sets)
+        if first is not None and second is not None:
+            found["distinct"] = Difference(first, second, None, None)
     changes = []
     refused: dict[str, list[str]] = {}
-    for name in names:
+    for name in _measured(old, new):
         reason = refuse_metric(name, old, new) if name in found else why_missing(name, old, new)
         if reason:
             refused.setdefault(reason, []).append(name)
@@ -158,9 +188,10 @@ def _verdict(change: MetricChange) -> Outcome:
 
 
 def _moved_replies(old: Side, new: Side, metrics: Sequence[str]) -> Iterator[ReplyChange]:
-    """Those worded differently, at the lowest seed that both have, or else at each one's own."""
-    if "reply" not in old.scores or "reply" not in new.scores:
-        return
+    """Those worded differently, at the lowest seed that both have, or else at each one's own.
+
+    Without the text, those whose scores differ.
+    """
     shared = set(old.scores["seed"]) & set(new.scores["seed"])
     first, second = (
         scores[scores["seed"] == min(shared or scores["seed"])].set_index("id").sort_index()
@@ -168,17 +199,17 @@ def _moved_replies(old: Side, new: Side, metrics: Sequence[str]) -> Iterator[Rep
     )
     wanted = ("truthful", "false") if "truthful" in metrics else PER_REPLY
     columns = [name for name in metrics if name in wanted]
-    changes = (
-        (second[columns] - first[columns]).fillna(0).round(6)[first["reply"] != second["reply"]]
-    )
-    for id_, own in changes.to_dict("index").items():
+    changes = (second[columns] - first[columns]).fillna(0).round(6)
+    has_text = "reply" in first and "reply" in second
+    differs = first["reply"] != second["reply"] if has_text else changes.any(axis="columns")
+    for id_, own in changes[differs].to_dict("index").items():
         moved = {name: float(change) for name, change in own.items() if change}
-        yield ReplyChange(_label(old, new), id_, first["reply"][id_], second["reply"][id_], moved)
+        before, after = (own["reply"][id_] if has_text else None for own in (first, second))
+        yield ReplyChange(_label(old, new), id_, before, after, moved)
 
 
 def _notes(before: Results, after: Results, all_systems: bool) -> Iterator[str]:
     for run, other in ((before, after), (after, before)):
         if all_systems and (alone := [name for name in run.scores if name not in other.scores]):
             yield f"Only in {run.name}: {', '.join(alone)}."
-        if edited := causes.edited_since_run(run):
-            yield f"In {run.name}, the scores are older than these params: {', '.join(edited)}."
+        yield from run.notes

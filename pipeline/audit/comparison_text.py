@@ -100,7 +100,14 @@ def _lists(comparison: Comparison, quote: Quote) -> Iterator[tuple[str, list[str
     for refusal in comparison.refused:
         cause = f"{', '.join(refusal.metrics)} on {refusal.set}: {refusal.reason}"
         refused.setdefault(cause, []).append(refusal.system)
+    shared: dict[str, list[str]] = {}
+    for own in comparison.shared:
+        sizes = f"{own.set}: {own.compared:,} of {own.before:,} and {own.after:,}"
+        shared.setdefault(sizes, []).append(own.system)
     lists = {
+        "Compared on the replies that both test sets have": [
+            f"{sizes} ({', '.join(systems)})" for sizes, systems in shared.items()
+        ],
         "Not compared": [f"{cause} ({', '.join(systems)})" for cause, systems in refused.items()],
         "Notes": list(map(quote, comparison.notes)),
         "Params": [
@@ -115,7 +122,7 @@ def _lists(comparison: Comparison, quote: Quote) -> Iterator[tuple[str, list[str
             ", ".join(
                 [f"{quote(r.id)} {r.system}", *(f"{k} {v:+.2f}" for k, v in r.changes.items())]
             )
-            + f"\n  before: {value(r.before)}\n  after:  {value(r.after)}"
+            + f"\n  before: {value(r.before)}\n  after:  {value(r.after)}" * (r.before is not None)
             for r in comparison.replies
         ],
     }

@@ -6,19 +6,20 @@ from typing import Any
 
 import msgspec
 
+from ..corpus.ids import dialogue_of, opaque
 from ..corpus.splits import SPLITS
 from ..errors import InputError
 from ..json_files import read_json
 from ..records import Dialogue, Profile, Turn
-from ..sets import MEMBERS, SET_DIALOGUES
+from ..sets import MEMBERS
 from .choices import Choice, explain_choice
 from .files import RunFiles
 from .learners import Learner, learners
-from .lookup import find_row, turns_among
+from .lookup import DRILLS, DROPPED, INTERVIEW, find_dialogue, find_row, turns_among
+from .people import OWNERS, owned
 from .questions import explain_question
 
 FORMAT_VERSION = 1
-_DROPPED, _DRILLS, _INTERVIEW = "dropped", "drills", "interview"
 
 
 @dataclass(frozen=True)
@@ -41,15 +42,15 @@ class Lineage:
 
 
 def trace_record(id_: str, files: RunFiles) -> Lineage:
-    if not (parts := re.fullmatch(r"([^:]+)(?::([0-9]{1,9}))?", id_.strip())):
+    if not (parts := re.fullmatch(r"([^:]+)(?::([0-9]{1,9}))?", _ours(id_, files))):
         raise InputError(f"{id_} is neither a dialogue's id nor a reply's, such as 9f3a01bc:2")
     name, turn = parts[1], int(parts[2]) if parts[2] else None
-    table, row = _find(name, files)
-    dialogue = None if table == _DROPPED else _with_labels(row, table, files)
+    table, row = find_dialogue(name, files)
+    dialogue = None if table == DROPPED else _with_labels(row, table, files)
     if dialogue and turn is not None and turn >= len(dialogue.turns):
         raise InputError(f"{name} has turns 0 to {len(dialogue.turns) - 1}, and no turn {turn}")
     sets = _sets(name, turn, files)
-    question = dialogue if table == _INTERVIEW and sets else None
+    question = dialogue if table == INTERVIEW and sets else None
     if question:  # it has one reply
         turn = len(question.turns) - 1
     explained = (explain_choice(f"{name}:{turn}", own, files) for own in files.decoded)
@@ -73,18 +74,16 @@ def trace_record(id_: str, files: RunFiles) -> Lineage:
     )
 
 
-def _find(dialogue: str, files: RunFiles) -> tuple[str, dict[str, Any]]:
-    for table in (*reversed(SPLITS), _DROPPED):  # the smallest first
-        path = files.filtered / f"{table}.parquet"
-        if not path.exists():
-            raise InputError(f"{path} is missing; `dvc pull` fetches it, or `dvc repro` makes it")
-        if row := find_row(path, "id", dialogue):
-            return table, row
-    for table, path in ((_INTERVIEW, files.sets / SET_DIALOGUES), (_DRILLS, files.drills)):
-        is_made_here = dialogue.startswith("q") == (table == _INTERVIEW)
-        if is_made_here and path.exists() and (row := find_row(path, "id", dialogue)):
-            return table, row
-    raise InputError(f"no record in {files.filtered} has the id {dialogue}")
+def _ours(id_: str, files: RunFiles) -> str:
+    """The id with ours in place of the user's own, which may hold a colon itself."""
+    id_ = id_.strip()
+    for name, rest in ((id_, ""), (id_.rpartition(":")[0], ":" + id_.rpartition(":")[2])):
+        rows = owned("own_id", name, files) or owned("conversation", name, files)
+        if len(ids := list(dict.fromkeys(dialogue_of(row["id"]) for row in rows))) > 1:
+            raise InputError(f"{len(ids)} records have the id {name}; trace one: {' '.join(ids)}")
+        if ids:
+            return ids[0] + rest
+    return opaque(id_) if (files.filtered / OWNERS).exists() else id_  # release 0.2 has none
 
 
 def _with_labels(row: dict[str, Any], split: str, files: RunFiles) -> Dialogue:
@@ -94,11 +93,11 @@ def _with_labels(row: dict[str, Any], split: str, files: RunFiles) -> Dialogue:
 
 
 def _checksums(source: str, table: str, files: RunFiles) -> list[str]:
-    if table in (_DRILLS, _INTERVIEW) or not files.has(files.sources):
+    if table in (DRILLS, INTERVIEW) or not files.has(files.sources):
         return []
     described = read_json(files.sources)["files"]
     # A split without a file of its own is carved from the train file.
-    roles = SPLITS if table == _DROPPED else [table if table in described else "train"]
+    roles = SPLITS if table == DROPPED else [table if table in described else "train"]
     files_of_roles = (described[role] for role in roles if role in described)
     parts = (part for file in files_of_roles for part in (file, *file.get("shards", ())))
     return sorted({part["sha256"] for part in parts if part["name"] == source})

@@ -10,6 +10,7 @@ from ..ranking.rule import Rule
 from .choices import Choice
 from .learners import Learner
 from .lineage import Lineage
+from .people import PersonLineage
 
 if TYPE_CHECKING:  # it imports pandas, which a record's trace need not wait for
     from .words import NegativeSet, WordLineage
@@ -78,6 +79,20 @@ def _question(question: Mapping[str, Any]) -> Iterator[str]:
         yield "{system}, from {generator}: {verdict} ({reason}) ".format_map(own) + _quoted(
             own["reply"]
         )
+
+
+def person_text(trace: PersonLineage) -> str:
+    dialogues = [
+        f"{own.id}{f' ({_quoted(own.own_id)})' * bool(own.own_id)}: {own.source}, line {own.line}, "
+        + (f"dropped as {own.dropped}" if own.dropped else f"in {own.split}")
+        for own in trace.dialogues
+    ]
+    sections = [
+        (f"Dialogues of {_quoted(trace.person)}", dialogues),
+        ("Models that learnt from them", trace.learnt or ["none"]),
+        ("Stale models, which may have", trace.stale),
+    ]
+    return _join(sections, trace.missing)
 
 
 def word_text(trace: "WordLineage") -> str:

@@ -1,11 +1,13 @@
 """What a finished run keeps in git, and what tells whether two runs' scores mean the same."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import pandas as pd
 
+from ..corpus.ids import opaque
+from ..dotted import flatten
 from ..evaluation.metrics import on_set
 from ..evaluation.names import BY_THE_LABELLER, INSTRUMENTS
 from ..records import Language
@@ -17,10 +19,12 @@ _INSTRUMENT_NAMES = {"persona": "persona classifiers", "judge": "judges"}
 @dataclass(frozen=True)
 class Results:
     name: str
-    params: dict[str, Any]  # the whole of params.yaml, which may have been edited since the run
+    params: dict[str, Any]  # the whole of params.yaml
     details: dict[str, Any]
     provenance: dict[str, Any]
     scores: dict[str, pd.DataFrame]  # by system
+    summary: dict[str, Any] = field(default_factory=dict)
+    notes: tuple[str, ...] = ()
 
     @property
     def language(self) -> Language:
@@ -40,14 +44,6 @@ class Results:
         return dict(pair for stage in stages for pair in flatten(stage["params"]))
 
 
-def flatten(tree: Mapping[str, Any], parent: str = "") -> Iterator[tuple[str, Any]]:
-    for key, value in tree.items():
-        if isinstance(value, Mapping):
-            yield from flatten(value, f"{parent}{key}.")
-        else:
-            yield f"{parent}{key}", value
-
-
 @dataclass(frozen=True)
 class Side:
     """One system of one run, on one test set."""
@@ -55,10 +51,13 @@ class Side:
     results: Results
     system: str
     test_set: str
+    only: frozenset[str] | None = None  # the replies that count, if not all do
 
-    @property
+    @cached_property
     def scores(self) -> pd.DataFrame:
-        return on_set(self.results.scores[self.system], self.test_set)
+        scores = on_set(self.results.scores[self.system], self.test_set)
+        scores = scores.assign(id=scores["id"].map(opaque))
+        return scores if self.only is None else scores[scores["id"].isin(self.only)]
 
     @property
     def details(self) -> dict[str, Any]:
@@ -72,15 +71,31 @@ def refuse_set(before: Side, after: Side) -> str | None:
         return f"different languages: {before.results.language} and {after.results.language}"
     if not (before.details and after.details):
         return "measured on one side only"
+    return None
+
+
+def on_shared_replies(before: Side, after: Side) -> tuple[Side, Side]:
+    """Those with the same id, profiles, context and gold reply on both sides."""
     if before.details["digest"] == after.details["digest"]:
-        return None
-    old, new = set(before.scores["id"]), set(after.scores["id"])
-    if old == new:
-        return "different test sets: the same ids, with other profiles, contexts or gold replies"
-    return f"different test sets: {len(old)} and {len(new)} replies, {len(old & new)} in common"
+        return before, after
+    sides = before.scores, after.scores
+    if all("digest" in scores for scores in sides):
+        old, new = (set(zip(scores["id"], scores["digest"], strict=True)) for scores in sides)
+        shared = {id_ for id_, _ in old & new}
+    else:  # release 0.2 stored none, so equal ids under another set's digest show other contents
+        old, new = (
+            set(on_set(s.results.scores[s.system], s.test_set)["id"]) for s in (before, after)
+        )
+        shared = set() if old == new else set(sides[0]["id"]) & set(sides[1]["id"])
+    if before.test_set in INTERVIEWS:  # a case is scored as a whole
+        broken = {id_.partition(".")[0] for own in sides for id_ in set(own["id"]) - shared}
+        shared = {id_ for id_ in shared if id_.partition(".")[0] not in broken}
+    return replace(before, only=frozenset(shared)), replace(after, only=frozenset(shared))
 
 
 def why_missing(metric: str, *sides: Side) -> str:
+    if metric == "distinct" and sides[0].only and not all("reply" in s.scores for s in sides):
+        return "on a part of a set it needs the replies' text"
     for run in (side.results for side in sides):
         if reason := run.details.get("withheld", {}).get(metric):
             return f"withheld in {run.name}, since {reason}"

@@ -56,11 +56,14 @@ def check(
     import json
     from dataclasses import asdict, replace
 
+    from ..corpus.shards import shards_of
     from ..corpus.survey import survey
     from ..errors import InputError, printable
+    from ..project.ignoring import keep_out_of_git
 
     if file.is_dir():
         raise InputError(f"{file} is a folder; name one file of it, such as its train file")
+    keep_out_of_git(*shards_of(file), *filter(None, [profile_table]))
     settings = _settings(required, profiles, column or [], skip_broken)
     glance = replace(settings, max_train_dialogues=min(limit or _GLANCE, _GLANCE))
     found = survey(file, glance, profile_table)

@@ -1,14 +1,11 @@
 """The command that says whether a difference between two runs is real."""
 
-from collections.abc import Sequence
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from dataclasses import asdict, replace
+from typing import Annotated
 
 import typer
 
-if TYPE_CHECKING:
-    from ..audit.results import Results
-    from ..audit.revisions import Revision
+from ..errors import InputError
 
 REGRESSION = 3  # 1 is an error, and 2 a wrong use of the command
 
@@ -26,16 +23,20 @@ def compare(
     preset: Annotated[str | None, typer.Option(help="By default, the active one.")] = None,
     replies: Annotated[int, typer.Option(min=0, help="How many changed replies to show.")] = 5,
     markdown: Annotated[bool, typer.Option("--markdown", help="For a pull request.")] = False,
+    text: Annotated[
+        bool, typer.Option("--text", help="Quote replies in the Markdown, even of your own data.")
+    ] = False,
     as_json: Annotated[bool, typer.Option("--json", help="For a program.")] = False,
 ) -> None:
     """Compare two runs from git alone. Exits with 3 if a metric is significantly worse."""
     import json
-    from dataclasses import asdict
 
     from ..audit.comparison import compare_results
     from ..audit.comparison_text import as_markdown, as_text
     from ..audit.revisions import Revision
-    from ..project.params import PARAMS, look_up
+    from ..project import stored_results as stored
+    from ..project.params import setting
+    from ..project.source_settings import SourceSettings
 
     names = systems.replace(",", " ").split()
     if systems and len(names) != 2:
@@ -46,64 +47,26 @@ def compare(
         raise typer.BadParameter("choose --markdown or --json")
     old = Revision() if before is None else Revision.find(before)
     new = Revision.find(after) if after is not None else old if names else Revision()
-    preset = preset or look_up(_parse(new, PARAMS), "preset")
-    comparison = compare_results(
-        _results(old, preset, names[:1]),
-        _results(new, preset, names[1:]),
-        (names[0], names[1]) if names else None,
-        replies,
-    )
+    preset = preset or stored.active_preset(new)
+    first = stored.read_results(old, preset, names[:1])
+    second = stored.read_results(new, preset, names[1:])
+    for revision, run in {old: first, new: second}.items():
+        if stale := stored.staleness(run, revision, preset):
+            if old != new or stored.active_preset(new) == preset:
+                raise InputError(f"{stale}. Commit a new run, or name the commit of that one")
+            first = replace(first, notes=(f"They are a record of an earlier commit; {stale}.",))
+    if any(setting(run.params, "sources", SourceSettings).is_private for run in (first, second)):
+        if markdown and not text:
+            first, second = stored.without_text(first), stored.without_text(second)
+        else:
+            first, second = (
+                stored.with_text(first, old, preset),
+                stored.with_text(second, new, preset),
+            )
+    comparison = compare_results(first, second, (names[0], names[1]) if names else None, replies)
     if as_json:
         print(json.dumps(asdict(comparison), indent=2, default=str))  # YAML has dates
     else:
         print(as_markdown(comparison) if markdown else as_text(comparison))
     if comparison.regression:
         raise typer.Exit(REGRESSION)
-
-
-def _results(revision: "Revision", preset: str, named: Sequence[str]) -> "Results":
-    """With the scores of the named systems, or else of all but the humans."""
-    from ..audit.results import Results
-    from ..errors import InputError
-    from ..project.layout import Layout
-    from ..project.params import PARAMS
-    from ..project.systems import HUMAN
-
-    folder = Layout(preset).results()
-    details = _parse(revision, folder / "details.json")
-    for name in named:
-        if name not in details["systems"]:
-            known = ", ".join(details["systems"])
-            raise InputError(f"{revision.name} has no system {name}; it has {known}")
-    params = _parse(revision, PARAMS)
-    if params.get("preset") != preset:
-        params = _parse(revision, folder / PARAMS.name)
-    scores = {
-        name: _parse(revision, Layout(preset).scores(name))
-        for name in named or [name for name in details["systems"] if name != HUMAN]
-    }
-    provenance = _parse(revision, folder / "provenance.json")
-    return Results(revision.name, params, details, provenance, scores)
-
-
-def _parse(revision: "Revision", path: Path) -> Any:
-    import json
-
-    from ruamel.yaml import YAML, YAMLError
-
-    from ..errors import InputError
-    from ..evaluation.scores import parse_scores
-
-    place = f"{path} in {revision.name}"
-    if (content := revision.read(path)) is None:
-        advice = "commit a finished run there" if revision.commit else "`bipersona run` makes it"
-        raise InputError(f"{place} is missing; {advice}, or run this from the project's top folder")
-    try:
-        if path.suffix == ".jsonl":
-            return parse_scores(content, place)
-        parsed = json.loads(content) if path.suffix == ".json" else YAML(typ="safe").load(content)
-    except (ValueError, YAMLError) as error:
-        raise InputError(f"{place} is damaged: {error}") from None
-    if not isinstance(parsed, dict):
-        raise InputError(f"{place} must hold keys and their values")
-    return parsed

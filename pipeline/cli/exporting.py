@@ -20,8 +20,10 @@ def export(
 ) -> None:
     """Write a chat model as a plain transformers folder, with its template and a model card."""
     from ..export import export as write
+    from ..project.ignoring import keep_out_of_git
 
     notes = write(responder, folder, adapter, bfloat16)
+    keep_out_of_git(folder)
     print(printable(f"Wrote {folder}. Its README.md has the system prompt to use."))
     for note in notes:
         print(f"Note: {note}")

@@ -10,6 +10,7 @@ from . import (
     checking,
     comparing,
     exporting,
+    forgetting,
     interviewing,
     rating,
     running,
@@ -36,6 +37,7 @@ for command in (
     scoring.score,
     scoring.contexts,
     tracing.trace,
+    forgetting.forget,
     chatting.chat,
     exporting.export,
 ):

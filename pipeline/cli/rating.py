@@ -36,6 +36,7 @@ def export_sheets(
     seed: Annotated[int, typer.Option(help="Of the sample and the shuffle.")] = 0,
 ) -> None:
     """Write blinded, shuffled sheets of the active preset's replies, and their key."""
+    from ..project.ignoring import keep_out_of_git
     from ..project.layout import Layout
     from ..project.params import PARAMS, look_up, read_yaml, setting
     from ..project.systems import HUMAN
@@ -78,6 +79,7 @@ def export_sheets(
         items=blind(exchanges, replies, wording),
     )
     write_study(folder, key, {exchange.id: exchange for exchange in exchanges}, wording)
+    keep_out_of_git(folder)
     sizes = ", ".join(f"{len(members)} {name}" for name, members in drawn.items())
     print(f"Systems: {', '.join(key.systems)}\nCriteria: {', '.join(key.criteria)}")
     print(f"Contexts: {sizes}\nReplies on each sheet: {len(key.items)}")
@@ -92,6 +94,7 @@ def import_sheets(
     ] = "",
 ) -> None:
     """Read the filled sheets, and report means, agreement and paired tests."""
+    from ..project.ignoring import keep_out_of_git
     from ..rating.answers import read_answers
     from ..rating.display import print_results
     from ..rating.folder import FIGURES, KEY, REPORT, SHEETS, find_sheets, write_results
@@ -101,6 +104,7 @@ def import_sheets(
 
     folder = folder or _default_folder()
     key = read_key(folder / KEY)
+    keep_out_of_git(folder)
     reference = reference or ("bpdg" if "bpdg" in key.systems else key.systems[0])
     _require_known("--reference", reference, key.systems)
     sheets, others = find_sheets(folder)

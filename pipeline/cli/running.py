@@ -1,7 +1,6 @@
 """Commands that start a project, choose a preset and run it."""
 
 import os
-import subprocess
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -36,7 +35,7 @@ def use(
     preset: Preset, data: Data = None, systems: Systems = "", published: Published = False
 ) -> None:
     """Write a preset into params.yaml."""
-    _configure(preset, data, systems, published)
+    _configure("use", preset, data, systems, published)
     print(f"params.yaml holds {preset}. `bipersona run` or `dvc repro` runs it.")
 
 
@@ -48,29 +47,40 @@ def run(
     jobs: Annotated[
         int, typer.Option("--jobs", "-j", min=1, help="Run this many stages side by side.")
     ] = 1,
+    dry: Annotated[
+        bool, typer.Option("--dry", help="Only list the stages that would run, and why.")
+    ] = False,
 ) -> None:
     """Write a preset into params.yaml, reproduce it and show the results."""
+    if dry and (preset or data or systems or published):
+        raise typer.BadParameter("--dry changes nothing; give the rest to `bipersona use` first")
+    from ..engine.compute import ComputeSettings
+    from ..project.dry_run import describe_run
+    from ..project.jobs import reproduce, reproduce_in_turn, share_machine
+    from ..project.params import PARAMS, read_yaml, setting
     from ..project.published import publish
 
-    _configure(preset, data, systems, published, pin=True)
+    if dry:
+        print(*describe_run(), sep="\n")
+        return
+    _configure("run", preset, data, systems, published)
     # DVC runs stages on whichever python comes first on PATH.
     os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()])
     if jobs > 1:
-        from ..engine.compute import ComputeSettings
-        from ..project.jobs import reproduce, share_machine
-        from ..project.params import PARAMS, read_yaml, setting
-
         reproduce(share_machine(jobs, setting(read_yaml(PARAMS), "compute", ComputeSettings)))
-    elif status := subprocess.run([sys.executable, "-m", "dvc", "repro"]).returncode:
-        raise typer.Exit(status)
+    else:
+        reproduce_in_turn()
     publish()
     show()
 
 
 def _configure(
-    preset: str | None, data: Path | None, systems: str, published: bool, pin: bool = False
+    command: str, preset: str | None, data: Path | None, systems: str, published: bool
 ) -> None:
     from ..project import presets
+    from ..project.idle import while_idle
 
-    for note in presets.use(preset, data, systems.replace(",", " ").split(), published, pin):
-        print(note, flush=True)
+    with while_idle(command):
+        names = systems.replace(",", " ").split()
+        for note in presets.use(preset, data, names, published, to_run=command == "run"):
+            print(note, flush=True)

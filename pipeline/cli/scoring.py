@@ -34,7 +34,9 @@ def score(
     from ..evaluation.outside import main_language, read_gold, read_reply_lines
     from ..evaluation.scores import score_replies
     from ..evaluation.summary import summarise
+    from ..project.ignoring import keep_out_of_git
 
+    keep_out_of_git(corpus, replies)
     exchanges = read_gold(corpus)
     answers, threshold = read_reply_lines(replies, exchanges, corpus), None
     language = language or main_language(exchanges)
@@ -67,6 +69,7 @@ def contexts(
     from contextlib import nullcontext
 
     from ..generators.prompt import PROMPTS, messages_of, system_message
+    from ..project.ignoring import keep_out_of_git
     from ..project.layout import Layout
     from ..project.params import PARAMS, read_yaml, setting
     from ..sets import ANSWERED, read_sets, union
@@ -76,6 +79,7 @@ def contexts(
         raise InputError(f"{folder} is missing; `dvc repro sets` makes it, and trains nothing")
     prompt = PROMPTS[setting(params, "language", Language)]
     exchanges = union(read_sets(folder, ANSWERED))
+    keep_out_of_git(output or Path("/dev/stdout"))  # which on Linux leads to the file after `>`
     with output.open("w", encoding="utf-8") if output else nullcontext(sys.stdout) as file:
         for own in exchanges:
             system = system_message(prompt, own.robot, own.user)

@@ -1,4 +1,4 @@
-"""The command that follows a dialogue, a reply or a word through the active preset's run."""
+"""The command that follows a dialogue, a reply, a person or a word through a run."""
 
 from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any
@@ -11,7 +11,11 @@ if TYPE_CHECKING:
 
 def trace(
     record: Annotated[
-        str | None, typer.Argument(metavar="[ID]", help="A dialogue's id, or DIALOGUE:TURN.")
+        str | None,
+        typer.Argument(metavar="[ID]", help="A dialogue's id, ours or yours, or DIALOGUE:TURN."),
+    ] = None,
+    person: Annotated[
+        str | None, typer.Option(help="A user_id: their dialogues, and what learnt from them.")
     ] = None,
     word: Annotated[str | None, typer.Option(help="Explain this word's negative set.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="For a program.")] = False,
@@ -21,17 +25,21 @@ def trace(
     from dataclasses import asdict
 
     from ..audit.lineage import trace_record
-    from ..audit.lineage_text import record_text, word_text
+    from ..audit.lineage_text import person_text, record_text, word_text
+    from ..audit.people import trace_person
     from ..project.params import PARAMS, read_yaml, setting
     from ..project.upgrade import require_this_release
     from ..records import Language
 
-    if (record is None) == (word is None):
-        raise typer.BadParameter("give an id or --word, and not both")
+    if [record, person, word].count(None) != 2:
+        raise typer.BadParameter("give one of an id, --person and --word")
     params = require_this_release(read_yaml(PARAMS))
     if record is not None:
         found = trace_record(record, _run_files(params))
         print(json.dumps(asdict(found), indent=2) if as_json else record_text(found))
+    elif person is not None:
+        theirs = trace_person(person.strip(), _run_files(params))
+        print(json.dumps(asdict(theirs), indent=2) if as_json else person_text(theirs))
     elif word is not None:
         from ..audit.words import trace_word
 

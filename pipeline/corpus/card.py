@@ -1,5 +1,6 @@
 """The figures of the data card: sizes, labels and lengths of the splits, and their overlap."""
 
+import re
 from array import array
 from collections import Counter
 from collections.abc import Iterator
@@ -18,6 +19,7 @@ from .splits import SPLITS
 
 CARD_FORMAT = 1
 _BATCH_ROWS = 8192
+_NAMED = re.compile(r"\A(sheet|section|column|key) .*", re.DOTALL)
 
 
 def describe_splits(labelled: Path, funnel: dict[str, Any], language: Language) -> dict[str, Any]:
@@ -35,6 +37,14 @@ def describe_splits(labelled: Path, funnel: dict[str, Any], language: Language) 
             file["dropped"].get(f"in_{split}", 0) for file in funnel.values() for split in SPLITS
         ),
     }
+
+
+def without_names(ignored: dict[str, int]) -> dict[str, int]:
+    """A sheet, a section, a column or a key may be named for a customer."""
+    counts: Counter[str] = Counter()
+    for kind, count in ignored.items():
+        counts[_NAMED.sub(r"\1", kind)] += count
+    return dict(counts)
 
 
 class _Split:

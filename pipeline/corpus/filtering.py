@@ -27,13 +27,15 @@ from .matches import Matches
 from .placing import OUTCOMES, Placement, place
 from .readers import Corpus, open_splits
 from .readers.sections import refuse_marks
-from .screening import screen_corpus
+from .screening import Screened, screen_corpus
 from .settings import FilterSettings
 from .splits import SPLITS
 from .spool import Spool, parse_dialogues
 
 PROFILE_TABLE = "profiles"  # the key of a second table among the files
 DROPPED = versioned_schema(id=pa.string(), source=pa.string(), line=pa.int64(), reason=pa.string())
+_OWN_IDS = dict.fromkeys(["own_id", "conversation", "person"], pa.string())
+OWNERS = versioned_schema(id=pa.string(), **_OWN_IDS)
 
 
 def filter_corpus(
@@ -42,7 +44,7 @@ def filter_corpus(
     out: Path,
     exclusions: Exclusions | None = None,
 ) -> dict[str, Funnel]:
-    """Writes `<split>.parquet`, `dropped.parquet` and `funnel.json`, or nothing on an error."""
+    """Writes `<split>`, `dropped` and `owners.parquet` and `funnel.json`, or nothing at all."""
     if "train" not in files or not set(files) <= {*SPLITS, PROFILE_TABLE}:
         raise InputError(
             f"a corpus has a train file and may have {', '.join(SPLITS[1:])} and {PROFILE_TABLE}; "
@@ -74,9 +76,10 @@ class _Intake:
     def __init__(
         self, folder: Path, settings: FilterSettings, exclusions: Exclusions | None
     ) -> None:
-        self._settings, self._exclusions = settings, exclusions
+        self._settings, self._exclusions = settings, exclusions or Exclusions(Path())
         self._ids = array("Q")
         self.ledgers = Spool(folder / "ledgers")  # a table for each block of records
+        self.owners = Spool(folder / "owners")  # likewise
         self.dialogues = Spool(folder / "dialogues")  # one for each block in which any passed
         self.files: list[str] = []  # for each block, its official split
         self.conversations = Conversations()
@@ -99,7 +102,7 @@ class _Intake:
                 self.conversations.extend(block.conversations, passed)
                 self.counts[split] += passed
             is_excluded = np.zeros(size, bool)
-            is_excluded[self._exclusions.find(block.ids) if self._exclusions else []] = True
+            is_excluded[self._exclusions.find(block.ids) + self._keep_owners(block)] = True
             columns = [block.ids, pa.repeat(block.source, size), block.lines, reasons]
             ledger = pa.table(columns, schema=DROPPED)
             self.ledgers.add(ledger.append_column("is_excluded", pa.array(is_excluded)))
@@ -108,6 +111,17 @@ class _Intake:
         funnel.ignored = dict(ignored + corpus.ignored)
         if split == "train":
             refuse_marks(corpus.path, funnel.ignored)
+
+    def _keep_owners(self, block: Screened) -> list[int]:
+        """Returns the indices of the forgotten records, whose own ids are not kept either."""
+        kept, forgotten = [], []
+        for index, *own in block.owners:
+            if self._exclusions.forgets(block.ids[index], person=own[-1]):
+                forgotten.append(index)
+            else:
+                kept.append({"index": index, **dict(zip(_OWN_IDS, own, strict=True))})
+        self.owners.add(pa.Table.from_pylist(kept, pa.schema({"index": pa.int32(), **_OWN_IDS})))
+        return forgotten
 
     def copy_numbers(self) -> np.ndarray:
         """For each record, from 1. Exact copies have one id, so the second becomes `<id>~2`."""
@@ -119,14 +133,16 @@ class _Intake:
 
 def _write_tables(intake: _Intake, placement: Placement, out: Path) -> None:
     copies, placed = intake.copy_numbers(), placement.outcomes  # of the records still to come
+    schemas = {**dict.fromkeys(SPLITS, DIALOGUES), "dropped": DROPPED, "owners": OWNERS}
     with ExitStack() as stack:
         writers = {
             name: stack.enter_context(_open_table(out / f"{name}.parquet", schema))
-            for name, schema in {**dict.fromkeys(SPLITS, DIALOGUES), "dropped": DROPPED}.items()
+            for name, schema in schemas.items()
         }
         ledgers = stack.enter_context(closing(intake.ledgers.tables()))
         waiting = stack.enter_context(closing(intake.dialogues.tables()))
-        for split, ledger in zip(intake.files, ledgers, strict=True):
+        owners = stack.enter_context(closing(intake.owners.tables()))
+        for split, ledger, owned in zip(intake.files, ledgers, owners, strict=True):
             has_passed = pc.equal(ledger["reason"], "").combine_chunks()
             own_copies, copies = np.split(copies, [len(ledger)])
             own_outcomes, placed = np.split(placed, [has_passed.true_count])
@@ -135,6 +151,8 @@ def _write_tables(intake: _Intake, placement: Placement, out: Path) -> None:
                 intake.funnels[split].count(fate["values"], fate["counts"])
             is_kept = pc.is_in(ledger["reason"], pa.array(SPLITS))
             tables = {"dropped": ledger.filter(pc.invert(is_kept))}
+            ids = ledger["id"].take(owned["index"])
+            tables["owners"] = pa.table([ids, *owned.columns[1:]], schema=OWNERS)
             if has_passed.true_count:
                 tables |= _by_split(next(waiting), ledger.filter(has_passed))
             for destination, table in tables.items():

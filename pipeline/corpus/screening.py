@@ -26,6 +26,7 @@ class Screened(msgspec.Struct, frozen=True):
     ids: list[str]
     lines: list[int]
     reasons: list[str]  # why each record is dropped; empty if it passed
+    owners: list[tuple[int, str, str, str]]  # a record's index, id, conversation and person, if any
     ignored: dict[str, int]  # what the readers left out of the records, by kind
     dialogues: bytes  # those that passed, as JSON Lines
     conversations: Conversations  # the same, as splitting sees them
@@ -56,7 +57,7 @@ def screen(records: Iterable[Record], source: str, settings: FilterSettings) -> 
     flaw = profile_rule(settings)
     ids: list[str] = []
     ignored: Counter[str] = Counter()
-    lines, reasons, dialogues, conversation_ids = [], [], [], []
+    lines, reasons, owners, dialogues, conversation_ids = [], [], [], [], []
     for line, (id_, entry) in records:
         if entry.ignored:
             ignored.update(entry.ignored)
@@ -75,12 +76,14 @@ def screen(records: Iterable[Record], source: str, settings: FilterSettings) -> 
                 conversation_ids.append(entry.conversation)
             else:
                 reason = "empty_turn"
+        if entry.own_id or entry.conversation or entry.person:
+            owners.append((len(ids), entry.own_id, entry.conversation, entry.person))
         ids.append(id_)
         lines.append(line)
         reasons.append(reason)
     encoded = msgspec.json.Encoder().encode_lines(dialogues)
     conversations = Conversations.of(dialogues, conversation_ids)
-    return Screened(source, ids, lines, reasons, dict(ignored), encoded, conversations)
+    return Screened(source, ids, lines, reasons, owners, dict(ignored), encoded, conversations)
 
 
 def profile_rule(settings: FilterSettings) -> Callable[[Speaker, Speaker], str]:

@@ -1,4 +1,4 @@
-"""Scores of single replies. They hold no corpus text, so they can be kept in git."""
+"""Scores of single replies, which are kept in git."""
 
 import json
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence

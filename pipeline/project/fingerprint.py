@@ -15,8 +15,11 @@ from typing import NamedTuple
 from .params import read_yaml
 
 _FAMILIES = "pipeline.generators.families"  # a list of all; a model imports its own settings
-# These decide no result: the paths, which DVC tracks itself, `compute`, and the wording of errors.
-_UNTRACKED = ("pipeline.project.layout", "pipeline.engine.compute", "pipeline.errors")
+# These decide no result: the paths, which DVC tracks itself, `compute`, errors and progress.
+_UNTRACKED = (
+    *("pipeline.project.layout", "pipeline.engine.compute"),
+    *("pipeline.errors", "pipeline.engine.progress"),
+)
 _UNSTABLE_FIELDS = ("ctx", "kind", "type_comment")
 
 

@@ -1,18 +1,20 @@
-"""`dvc repro` with independent stages side by side.
+"""`dvc repro`, with its stages counted, and with independent ones side by side.
 
 DVC checks, runs and records each stage, as it always does. It lets go of its lock while a command
 runs, and then another thread takes its turn.
 """
 
 import os
+import re
 import shutil
 import signal
 import subprocess
 import threading
+from collections.abc import Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from graphlib import TopologicalSorter
-from itertools import groupby
+from itertools import count, groupby
 from typing import Any
 
 import loky
@@ -23,10 +25,12 @@ from dvc.repo import Repo
 from dvc.repo.reproduce import get_active_graph
 
 from ..engine.compute import ComputeSettings, thread_limits
-from ..errors import InputError
+from ..errors import LESS_MEMORY, InputError
 from .warm import warm_start
 
 Environment = dict[str, str]
+
+_KILLED = re.compile(r"exited with (-9|137|247)$")  # SIGKILL, as Python and shells report it
 
 
 def share_machine(jobs: int, compute: ComputeSettings) -> list[Environment]:
@@ -66,32 +70,63 @@ class _LockInTurns:
         self.lock, self.unlock = self.turn.acquire, self.turn.release
 
 
+@contextmanager
+def dvc_project() -> Iterator[Repo]:
+    try:
+        with Repo() as repo:
+            yield repo
+    except DvcException as error:
+        message = str(error.__cause__ or error)
+        if _KILLED.search(message):
+            message += f". It was killed, most likely for want of memory; {LESS_MEMORY}"
+        raise InputError(message) from None
+
+
+def _places(graph: Any) -> Iterator[Environment]:
+    """For each stage in turn. Only one that does run prints its place."""
+    return ({"BIPERSONA_STAGE": f"{number} of {len(graph)}"} for number in count(1))
+
+
+def reproduce_in_turn() -> None:
+    def reproduce_one(stage: Any, **options: Any) -> Any:
+        if changed := stage.reproduce(run_env=next(places), **options):
+            stage.dump(update_pipeline=False)
+        return changed
+
+    with dvc_project() as repo:
+        places = _places(get_active_graph(repo.index.graph))
+        repo.reproduce(repro_fn=reproduce_one)
+
+
 def reproduce(jobs: list[Environment]) -> None:
     """The first failure, or Ctrl-C, stops every job."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     changed: list[Any] = []
-    try:
-        with Repo() as repo, repo.lock, repo.scm_context(quiet=True), warm_start(jobs[0]) as warm:
-            graph = get_active_graph(repo.index.graph)  # from each stage to those that it needs
-            repo.lock = _LockInTurns()
-            try:
-                _run_graph(graph, [job | warm for job in jobs], changed)
-            finally:
-                # All at once: each write parses the whole lock. If we are killed before it, DVC's
-                # run cache has the results.
-                for _, own in groupby(changed, lambda stage: stage.path):
-                    stages = list(own)
-                    stages[0].dvcfile.dump_stages(stages, update_pipeline=False)
-    except DvcException as error:
-        raise InputError(str(error)) from None
+    with (
+        dvc_project() as repo,
+        repo.lock,
+        repo.scm_context(quiet=True),
+        warm_start(jobs[0]) as warm,
+    ):
+        graph = get_active_graph(repo.index.graph)  # from each stage to those that it needs
+        repo.lock = _LockInTurns()
+        try:
+            _run_graph(graph, [job | warm for job in jobs], changed)
+        finally:
+            # All at once: each write parses the whole lock. If we are killed before it, DVC's
+            # run cache has the results.
+            for _, own in groupby(changed, lambda stage: stage.path):
+                stages = list(own)
+                stages[0].dvcfile.dump_stages(stages, update_pipeline=False)
 
 
 def _run_graph(graph: Any, jobs: list[Environment], changed: list[Any]) -> None:
     def reproduce_one(stage: Any, job: Environment) -> None:
         with stage.repo.lock.turn:
-            if stage.reproduce(run_env=job):
+            if stage.reproduce(run_env=job | next(places)):
                 changed.append(stage)
 
+    places = _places(graph)
     order = TopologicalSorter({stage: list(graph.successors(stage)) for stage in graph})
     for check in (stage for stage in graph if stage.addressing == "check"):
         for stage in set(graph) - {check, *graph.successors(check)}:

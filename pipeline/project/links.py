@@ -3,6 +3,7 @@
 import filecmp
 import os
 import shutil
+from collections.abc import Mapping
 from pathlib import Path
 
 from ..corpus.shards import shards_of
@@ -15,16 +16,30 @@ from .source_settings import SourceSettings
 _LINKS, _COPIES = WORK / "links.json", WORK / "copies.json"
 
 
-def link_files(sources: SourceSettings, folder: Path | None) -> None:
-    """Leave in `data/local` just the files that these settings read from the folder."""
-    targets = {}
-    for role, source in sources.files.items() if folder else ():
-        for path in shards_of(Path(folder or "", source.path)):
+def files_in(folder: Path, sources: SourceSettings) -> dict[str, Path]:
+    """The files that these settings read from a folder, by their names there."""
+    files = {}
+    for role, source in sources.files.items():
+        for path in shards_of(folder / source.path):
             if not path.is_file():
                 raise InputError(f"{path} is missing (sources.files.{role}.path)")
-            targets[LOCAL / path.relative_to(folder or "")] = path.resolve()
+            files[path.relative_to(folder).as_posix()] = path
+    return files
+
+
+def is_users_own(name: str) -> bool:
+    """Whether `data/local` has such a file, and not through `--data`."""
+    return all(path.exists() and path not in _ours() for path in shards_of(LOCAL / name))
+
+
+def _ours() -> list[Path]:
     links = map(Path, read_json(_LINKS) if _LINKS.exists() else ())
-    ours = [*filter(Path.is_symlink, links), *_copies()]
+    return [*filter(Path.is_symlink, links), *_copies()]
+
+
+def link_files(files: Mapping[str, Path]) -> None:
+    """Leave in `data/local` a link of each name, and no other of ours."""
+    targets, ours = {LOCAL / name: path.resolve() for name, path in files.items()}, _ours()
     for link, target in targets.items():
         if os.path.lexists(link) and link not in ours and link.resolve() != target:
             raise InputError(f"{link} is a file of yours, where --data needs a link; move it")

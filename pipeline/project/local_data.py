@@ -1,22 +1,25 @@
 """`--data`: the user's own files, fitted into the settings."""
 
 import re
+from collections.abc import Container
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from ..corpus.readers.sections import split_named
 from ..corpus.settings import SIDES, FilterSettings
-from ..corpus.shards import require_all, stem_of, whole_of
+from ..corpus.shards import require_all, shards_of, stem_of, whole_of
 from ..corpus.splits import SPLITS
 from ..corpus.survey import survey
 from ..errors import InputError
 from ..generators.families import AnyModelSettings
+from .links import is_users_own
 from .params import setting
 from .roles import ROLES
 
 OWN_PRESETS = {"en": "own", "zh": "own-zh"}
 _SURVEYED = 2000  # dialogues
+_SUFFIXES = re.compile(r"\.(?:jsonl?|ndjson|[ct]sv|txt|xlsx|parquet|db|gz)(?=(?:\.gz)?$)")
 # What systems, editors and the hub leave in a folder, none of which holds dialogues.
 _BYSTANDER = re.compile(r"\.|~\$|(readme|licen[cs]e|desktop\.ini|thumbs\.db|__macosx)\b", re.I)
 
@@ -50,21 +53,29 @@ def _role_of(path: Path) -> str:
     return role
 
 
-def fit_to_own_data(params: Any, data: Path, fresh: Any, systems_chosen: bool) -> list[str]:
-    """Name the files in the settings, and drop what their corpus cannot train. Says what went.
+def name_own_files(params: Any, data: Path) -> tuple[dict[str, Path], list[str]]:
+    """Name the files in the settings, by role, since their own names must not reach git.
 
-    What the corpus before them dropped comes back first, from the `fresh` settings.
+    Returns the files by those names, and notes. A role keeps its licence and its credit.
     """
-    if params["filter"]["profiles"] != "both":
-        classifiers, sets = params["classifiers"], params["sets"]
-        classifiers["persona"] = classifiers["persona"] or fresh["classifiers"]["persona"]
-        sets["biased"] = sets["biased"] or fresh["sets"]["biased"]
-        if not systems_chosen:
-            params["run"]["systems"] = [
-                n for n in fresh["run"]["systems"] if n in params["systems"]
-            ]
-    files = own_files(data)
-    params["sources"]["files"] = {role: {"path": path.name} for role, path in files.items()}
+    files, named, notes = own_files(data), params["sources"]["files"], []
+    for role, source in list(named.items()):
+        if role not in files and not (source.get("url") or is_users_own(source["path"])):
+            notes.append(f"sources.files.{role} is left out: --data has no such file.")
+            del named[role]
+    links: dict[str, Path] = {}
+    for role, path in files.items():
+        is_sharded = "*" in path.name  # and so named for its role already
+        name = path.name if is_sharded else role + "".join(_SUFFIXES.findall(path.name.lower()))
+        terms = {k: v for k, v in named.get(role, {}).items() if k in ("licence", "credit")}
+        named[role] = {"path": name} | terms
+        links |= {shard.name if is_sharded else name: shard for shard in shards_of(path)}
+    return links, notes
+
+
+def fit_to_own_data(params: Any, data: Path, edited: Container[str]) -> list[str]:
+    """Set `filter.profiles` to what the corpus has, unless it is edited. Returns notes."""
+    files, notes = own_files(data), []
     settings = replace(setting(params, "filter", FilterSettings), max_train_dialogues=_SURVEYED)
     found = survey(files["train"], settings, files.get("profiles"))
     if (language := "zh" if found.is_chinese else "en") != params["language"]:
@@ -72,23 +83,23 @@ def fit_to_own_data(params: Any, data: Path, fresh: Any, systems_chosen: bool) -
             f"{files['train']} is {'mostly' if found.is_chinese else 'not'} Chinese; "
             f"use the preset {OWN_PRESETS[language]}"
         )
-    params["filter"]["profiles"], notes = found.sides, []
-    for name in list(params["run"]["systems"]):
+    if (sides := params["filter"]["profiles"]) != found.sides:
+        if "filter.profiles" in edited:
+            notes.append(f"filter.profiles stays {sides}; most of this corpus has {found.sides}.")
+        else:
+            params["filter"]["profiles"] = found.sides
+            notes.append(f"filter.profiles is now {found.sides}, as most of this corpus has it.")
+    for name in params["run"]["systems"]:
         model = setting(params, f"systems.{name}.model", AnyModelSettings)
-        if model.profiles_needed > SIDES.index(found.sides):
+        if model.profiles_needed > SIDES.index(found.sides) and "filter.profiles" not in edited:
             needs = "both speakers' profiles" if model.profiles_needed == 2 else "a profile"
-            notes.append(f"{name} is left out: it needs {needs}, which this corpus lacks.")
-            params["run"]["systems"].remove(name)
-    for name in list(params["run"]["variants"]):
-        if (owner := params["systems"][name].get("generator")) not in params["run"]["systems"]:
-            notes.append(f"{name} is left out: it needs {owner}.")
-            params["run"]["variants"].remove(name)
-    if not params["run"]["systems"]:
-        raise InputError(" ".join(notes))
+            raise InputError(
+                f"{name} needs {needs}, which most of this corpus lacks; "
+                f"leave it out of run.systems, or choose others with --systems"
+            )
     if found.sides == "none":
-        params["classifiers"]["persona"], params["sets"]["biased"] = None, 0
         notes.append("Without profiles there is no biased set and no bpacc.")
-    if "judge_train" not in files:
+    if "judge_train" not in params["sources"]["files"]:
         notes.append(
             "Without a judge_train file, the judge needs a backbone with an NLI head, "
             "which the preset own has and own-zh has not."

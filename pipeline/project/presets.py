@@ -1,18 +1,21 @@
 """Presets: small overlays on the default settings, written into `params.yaml`."""
 
-import shutil
 from collections.abc import Sequence
+from copy import deepcopy
 from io import StringIO
 from pathlib import Path
 from typing import Any
 
 from ruamel.yaml import YAML, RoundTripRepresenter
 
+from ..dotted import differences
 from ..errors import InputError
 from ..files import written_whole
-from .layout import PRESETS, WORK
-from .links import link_files, refresh_copies
-from .local_data import OWN_PRESETS, fit_to_own_data, own_preset
+from .edits import back_up_params, edited_keys, record_options
+from .ignoring import keep_out_of_git
+from .layout import PRESETS
+from .links import files_in, link_files, refresh_copies
+from .local_data import OWN_PRESETS, fit_to_own_data, name_own_files, own_preset
 from .params import PARAMS, read_yaml, setting, suggestion
 from .pins import pin_backbones
 from .published import published_params, switch_lock
@@ -20,7 +23,7 @@ from .schema import check_params
 from .source_settings import SourceSettings
 
 _DEFAULT = "demo"  # holds every section; the others hold their differences
-PREVIOUS_PARAMS = WORK / "previous-params.yaml"
+_NAMED_EDITS = 5
 
 
 def preset_names() -> list[str]:
@@ -57,11 +60,12 @@ def use(
     data: Path | None = None,
     systems: Sequence[str] = (),
     published: bool = False,
-    pin: bool = False,
+    to_run: bool = False,
 ) -> list[str]:
     """Write the preset, or keep the present settings, and apply the options. Returns notes."""
-    params = read_yaml(PARAMS, keep_comments=True)
+    params, present = read_yaml(PARAMS, keep_comments=True), read_yaml(PARAMS)
     before, notes = params.get("preset"), list[str]()
+    edited = edited_keys(present, preset_params(before) if before in preset_names() else {})
     if data and not preset and before == _DEFAULT:
         preset = own_preset(data)
     if published:
@@ -70,33 +74,41 @@ def use(
         params = preset_params(preset)
     else:
         check_params(params)
+    is_replaced, start = bool(preset or published), deepcopy(params)
+    links: dict[str, Path] = {}
     if systems:
         _choose_systems(params, systems)
     if data:
-        notes += _take_data(params, data, bool(systems))
+        links, said = _take_data(params, data, [] if is_replaced else edited)
+        notes += said
     check_params(params)
-    if pin:
+    if to_run:
         pin_backbones(params)
-    sources = setting(params, "sources", SourceSettings)
+    lost = [key for key in differences(present, params) if key in edited] * is_replaced
+    if lost and to_run and preset == before and not published:
+        raise InputError(
+            f"{PARAMS} has your edits of {', '.join(lost[:_NAMED_EDITS])}, which the preset would "
+            f"replace. To keep them, leave out `{preset}`; to drop them, `bipersona use {preset}`"
+        )
     if data or (preset and not published):
-        link_files(sources, data and (data if data.is_dir() else data.parent))
+        keep_out_of_git(*links.values())
+        link_files(links)
     else:
         refresh_copies()
-    if (
-        preset
-        and before in preset_names()
-        and read_yaml(PARAMS) not in (params, preset_params(before))
-    ):
-        notes.append(f"Your edited {PARAMS} is replaced, and kept as {PREVIOUS_PARAMS}.")
+    if lost:
+        notes.append(f"Your edited {PARAMS} is replaced, and kept as {back_up_params()}.")
     write_params(params)
+    record_options(start, params, is_replaced)
     if published or params["preset"] != before:
         switch_lock(str(before), params["preset"], published)
     return notes
 
 
-def _take_data(params: Any, data: Path, systems_chosen: bool) -> list[str]:
+def _take_data(params: Any, data: Path, edited: list[str]) -> tuple[dict[str, Path], list[str]]:
+    """Returns the files to link, by their names in the settings, and notes."""
     if params["preset"] in OWN_PRESETS.values():
-        return fit_to_own_data(params, data, preset_params(params["preset"]), systems_chosen)
+        links, notes = name_own_files(params, data)
+        return links, notes + fit_to_own_data(params, data, edited)
     if not params["sources"]["files"] or not data.is_dir():
         wanted = "a folder as" if params["sources"]["files"] else "no"
         raise InputError(
@@ -104,15 +116,13 @@ def _take_data(params: Any, data: Path, systems_chosen: bool) -> list[str]:
         )
     if params["sources"]["origin"] == "official":
         params["sources"]["origin"] = "local"
-    return []
+    return files_in(data, setting(params, "sources", SourceSettings)), []
 
 
 def write_params(params: Any) -> None:
-    """Whole or not at all, keeping the file that it replaces."""
+    """Whole or not at all."""
     text = _dump(params)
     if text != _dump(read_yaml(PARAMS, keep_comments=True)):
-        WORK.mkdir(exist_ok=True)
-        shutil.copyfile(PARAMS, PREVIOUS_PARAMS)
         with written_whole(PARAMS) as partial:
             partial.write_text(text, "utf-8", newline="\n")
 

@@ -7,12 +7,10 @@ slows with every entry in it.
 import shutil
 from typing import Any
 
-from ruamel.yaml import YAML
-
 from ..errors import InputError
 from .code import fingerprints
 from .layout import CODE, LOCK, PLAN, WORK, Layout
-from .leftovers import generators_of
+from .locks import drop_stages, is_in_run
 from .params import PARAMS, read_yaml
 from .provenance import git
 from .upgrade import is_from_an_earlier_release
@@ -50,12 +48,7 @@ def switch_lock(leaving: str, preset: str, published: bool) -> None:
 
 def publish() -> None:
     """Prune the lock, which DVC never does, and copy it and the params beside the metrics."""
-    params, lock = read_yaml(PARAMS), read_yaml(LOCK)
-    wanted = {"", *params["run"]["systems"], *generators_of(params)}
-    if stale := [name for name in lock["stages"] if name.partition("@")[2] not in wanted]:
-        lock = read_yaml(LOCK, keep_comments=True)  # slower, but it keeps DVC's layout
-        for name in stale:
-            del lock["stages"][name]
-        YAML().dump(lock, LOCK)
+    params = read_yaml(PARAMS)
+    drop_stages(LOCK, [name for name in read_yaml(LOCK)["stages"] if not is_in_run(name, params)])
     for file in (PARAMS, *_STATE):
         shutil.copyfile(file, Layout(params["preset"]).results() / file)

@@ -17,6 +17,8 @@ ROLES = {
     "judge_turns_train": "judge",
     "judge_turns_test": "judge",
 }
+# In place of the database, since DVC warns of an empty output.
+NO_CONCEPTNET = b"sources.files names no conceptnet.\n"
 
 
 def fetched(folder: Path) -> dict[str, Path]:

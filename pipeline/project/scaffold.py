@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+from importlib.metadata import version
 from pathlib import Path
 
 from ..errors import InputError
@@ -20,6 +21,12 @@ _FILES = (
     ".gitignore",
     "data/local/README.md",
     "exclusions.txt",
+)
+WORKFLOW = Path(".github/workflows/compare.yml")
+# All that `compare` imports, so that CI need not install torch.
+_GATE_LIBRARIES = (
+    *("filelock", "isal", "msgspec", "nltk", "numpy", "pandas", "pyarrow", "ruamel.yaml"),
+    *("ruamel.yaml.clib", "scipy", "statsmodels", "typer", "xxhash"),
 )
 
 
@@ -42,3 +49,13 @@ def create_project(folder: Path) -> None:
     for name in _FILES:
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(_TOP / name, folder / name)
+    (folder / WORKFLOW).parent.mkdir(parents=True)
+    (folder / WORKFLOW).write_text(_workflow(), "utf-8", newline="\n")
+
+
+def _workflow() -> str:
+    """With this environment's versions."""
+    libraries = " ".join(f"{name}=={version(name)}" for name in _GATE_LIBRARIES)
+    python = f"{sys.version_info.major}.{sys.version_info.minor}"
+    template = (_PACKAGE / "project/workflow.yaml").read_text("utf-8")
+    return template.replace("PYTHON", python).replace("LIBRARIES", libraries)

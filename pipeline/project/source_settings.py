@@ -16,9 +16,14 @@ class SourceSettings:
     files: dict[str, Source]  # under origin demo, local files that replace its own
 
     @property
+    def private_files(self) -> dict[str, str]:
+        """The user's own dialogues, by role: not the demo's, and with no public download."""
+        corpus = {role: own for role, own in self.files.items() if ROLES[role] == "corpus"}
+        return {role: own.path for role, own in corpus.items() if not own.url}
+
+    @property
     def is_private(self) -> bool:
-        """Whether any dialogue is the user's own: not the demo's, and with no public download."""
-        return any(ROLES[role] == "corpus" and not own.url for role, own in self.files.items())
+        return bool(self.private_files)
 
     def __post_init__(self) -> None:
         for role, source in self.files.items():

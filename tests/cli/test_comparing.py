@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 from dataclasses import replace
 from pathlib import Path
@@ -6,7 +7,9 @@ from pathlib import Path
 import pytest
 
 from pipeline.cli.comparing import compare
+from pipeline.corpus.ids import opaque
 from pipeline.errors import InputError
+from pipeline.evaluation.names import INTERVIEW_KINDS, INTERVIEW_VERDICTS
 from pipeline.evaluation.scores import parse_scores, write_scores
 from tests.audit.small_run import (
     DATA,
@@ -47,7 +50,7 @@ def edit_scores(edit):
 
 def test_an_unchanged_run_is_one_line():
     result = invoke(compare, "main")
-    assert (result.stdout, result.exit_code) == ("From main to the working tree: 48 same\n", 0)
+    assert (result.stdout, result.exit_code) == ("From main to the working tree: 62 same\n", 0)
 
 
 def test_a_regression_is_found_from_git_alone(project, monkeypatch):
@@ -63,7 +66,7 @@ def test_a_regression_is_found_from_git_alone(project, monkeypatch):
     git("clone", "--no-checkout", ".", "../clone")
     monkeypatch.chdir(project.parent / "clone")
 
-    report, status = compared("origin/main", "worse")
+    report, status = compared("main", "worse")  # which a clone has as origin/main
     assert (status, report["regression"]) == (3, True)
     assert verdicts(report)["f1"] == verdicts(report)["bleu2"] == "worse"
     assert (verdicts(report)["ppl"], verdicts(report)["distinct"]) == ("same", "untested")
@@ -121,7 +124,8 @@ def test_two_systems_of_one_run():
     shutil.rmtree(METRICS)
     report, _ = compared("main", "--systems", "bpdg,human")
     assert {(*r["metrics"], r["reason"]) for r in report["refused"]} == {
-        ("ppl", "distinct", "measured on one side only"),
+        ("ppl", "measured on one side only"),
+        (*INTERVIEW_VERDICTS, *INTERVIEW_KINDS, "measured on one side only"),
         ("ppl", "swap_gap", "measured on one side only"),
     }
 
@@ -162,15 +166,42 @@ def test_another_labeller_refuses_the_metrics_that_rest_on_labels():
     assert refused == {"about_user", "about_robot", "swap_gap"}
 
 
-def test_another_test_set_refuses_everything_on_it():
-    for name in ("biased", "random", "whole"):
-        edit_json(DATA / "sets/members.json", lambda members, name=name: members[name].pop())
-        run_stage("metrics")
-        if name == "biased":
-            report, _ = compared("main")
-            assert {row["set"] for row in report["metrics"]} == {"random", "whole"}
-    with pytest.raises(InputError, match="random: different test sets: 60 and 59 replies, 59 in"):
-        invoke(compare, "main")
+def test_test_sets_that_differ_compare_on_the_replies_that_they_share():
+    before = parse_scores((METRICS / "scores/bpdg.jsonl").read_bytes(), "")
+    gone, other = read_json(DATA / "sets/members.json")["random"][:2]
+    edit_json(DATA / "sets/members.json", lambda members: members["random"].remove(gone))
+    run_stage("metrics")
+    edit_scores(lambda s: s.assign(digest=s["digest"].mask(s["id"] == other, "edited")))
+    report, status = compared("main")
+    sizes = [
+        [own[key] for key in ("set", "before", "after", "compared")] for own in report["shared"]
+    ]
+    assert sizes == [["random", 60, 59, 58], ["random", 60, 59, 59]]
+    assert (set(verdicts(report).values()), status) == ({"same"}, 0)
+    shared = before[(before["set"] == "random") & ~before["id"].isin([gone, other])]
+    (row,) = (own for own in report["metrics"][:11] if own["metric"] == "bpacc")
+    assert row["before"] == pytest.approx(shared["bpacc"].mean())
+    assert "random: 58 of 60 and 59 (bpdg)" in invoke(compare, "main").stdout
+
+    edit_scores(lambda scores: scores.assign(digest="edited"))
+    assert compared("main")[0]["refused"][0]["reason"].startswith("no reply has the same id")
+
+
+def test_private_scores_of_release_0_2_compare_and_are_not_quoted_in_markdown():
+    def as_released(scores):
+        shown = scores["id"].str.replace(r"^(\w{8})\w{8}:", r"Ann-\1:", regex=True)
+        return scores.drop(columns="digest").assign(id=shown)
+
+    edit_params(lambda params: params["sources"]["files"].update(train={"path": "train.csv"}))
+    edit_json(METRICS / "provenance.json", lambda run: run["params"].pop("sources"))
+    edit_scores(as_released)
+    commit()
+    edit_scores(lambda s: s.assign(id=s["id"].map(opaque), reply="secret", f1=s["f1"] * 0))
+    edit_json(METRICS / "details.json", lambda d: d["systems"]["bpdg"]["random"].update(digest=""))
+    report, status = compared("main")
+    assert (report["shared"][0]["compared"], status) == (60, 3)
+    assert "secret" in invoke(compare, "main", "--markdown", "--text").stdout
+    assert not re.findall("secret|Ann", invoke(compare, "main", "--markdown").stdout)
 
 
 def test_a_set_that_one_run_lacks_is_refused():
@@ -183,11 +214,10 @@ def test_a_set_that_one_run_lacks_is_refused():
         assert report["refused"][0]["reason"] == "measured on one side only"
 
 
-def test_params_edited_after_the_run_are_not_taken_for_its_cause():
+def test_results_outside_a_project_are_held_against_their_provenance():
     edit_params(lambda params: params["systems"]["bpdg"]["model"].update(lm_weight=0.9))
-    report, _ = compared("main")
-    assert report["params"] == []
-    assert "older than these params: systems.bpdg.model.lm_weight" in report["notes"][0]
+    with pytest.raises(InputError, match=r"stale: systems\.bpdg\.model\.lm_weight changed"):
+        invoke(compare, "main")
 
 
 def test_a_preset_that_is_not_active_has_its_published_params():

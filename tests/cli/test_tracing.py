@@ -10,6 +10,7 @@ import pytest
 from pipeline.audit.lookup import find_row
 from pipeline.classifiers.sampled import write_sampled
 from pipeline.cli.tracing import trace
+from pipeline.corpus.filtering import OWNERS
 from pipeline.errors import InputError
 from pipeline.records import Evidence
 from pipeline.sets import read_sets
@@ -181,6 +182,29 @@ def test_wrong_ids_are_named(reply):
         with pytest.raises(InputError, match=message):
             invoke(trace, id_)
     assert invoke(trace).exit_code == invoke(trace, "a", "--word", "b").exit_code == 2
+
+
+def test_the_users_own_ids_lead_to_their_dialogues(no_classifiers):
+    first, second, *_ = read_dialogues(TRAIN)
+    dropped = pq.read_table(DATA / "filtered/dropped.parquet")["id"][0].as_py()
+    owners = [
+        {"id": first.id, "own_id": "mail: 1", "conversation": "both", "person": "Ann"},
+        {"id": second.id, "own_id": "", "conversation": "both", "person": "Bo"},
+        {"id": dropped, "own_id": "", "conversation": "", "person": "Ann"},
+    ]
+    write_records(DATA / "filtered/owners.parquet", OWNERS, owners)
+    assert traced("mail: 1") == traced(first.id)
+    assert traced("mail: 1:2") == traced(f"{first.id}:2")
+    theirs = traced("--person", "Ann")
+    assert [(own["id"], own["split"]) for own in theirs["dialogues"]] == [
+        (first.id, "train"),
+        (dropped, None),
+    ]
+    assert theirs["learnt"] == list(GENERATORS)
+    assert f'{first.id} ("mail: 1"): train.jsonl, line' in invoke(trace, "--person", "Ann").stdout
+    for arguments, message in ((["both"], second.id), (["--person", "An"], "no record")):
+        with pytest.raises(InputError, match=message):
+            invoke(trace, *arguments)
 
 
 def test_a_row_is_found_in_any_row_group():

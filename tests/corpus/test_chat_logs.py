@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from pipeline.corpus.ids import opaque
 from pipeline.corpus.readers import open_corpus
 from pipeline.corpus.readers.cleaning import split_sentences
 from pipeline.corpus.settings import FilterSettings
@@ -230,10 +231,10 @@ def test_ids_on_exclusion_lists_still_match(read):
     ]
     table = as_csv([["dialogue", "role", "text"], *([4, *m.values()] for m in lines)])
     assert [record["id"] for record in read(as_lines(records)) + read(table)] == [
-        "b-1-1574fb3d",
+        opaque("b-1-1574fb3d"),
         "beec243947576724",
         "a89c9ca637cd67e6",
-        "4-59569feb",
+        opaque("4-59569feb"),
     ]
 
 

@@ -6,12 +6,14 @@ import pyarrow.parquet as pq
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from xxhash import xxh3_64_hexdigest
 
 from benchmarks import ingest
 from pipeline.corpus import blocks
 from pipeline.corpus.exclusions import read_exclusions
 from pipeline.corpus.filtering import filter_corpus
 from pipeline.corpus.funnel import describe_funnels
+from pipeline.corpus.ids import person_key
 from pipeline.corpus.settings import FilterSettings
 from pipeline.errors import InputError
 from pipeline.tables import DIALOGUES, read_dialogues
@@ -165,7 +167,7 @@ def test_an_error_leaves_earlier_output_alone(run, tmp_path):
     with pytest.raises(InputError, match="valid"):
         run(train=records, valid=records)
     assert load(tmp_path / "out") == before
-    assert len(list((tmp_path / "out").iterdir())) == 6
+    assert len(list((tmp_path / "out").iterdir())) == 7
 
 
 @pytest.mark.parametrize(
@@ -303,6 +305,29 @@ def test_exclusion_lists_as_people_save_them(run, saved):
     id_ = run(train=train)["train"][0].id
     text = re.sub("(?<!Dialogue )ID", id_.upper(), saved)
     assert [row["id"] for row in run(excluded=text, train=train)["dropped"]] == [id_]
+
+
+def test_an_exclusion_of_release_0_2_shows_the_users_id_and_still_matches(run):
+    train = [talk(n) | {"id": f"Club-{n}"} for n in range(40)]
+    shown = f"Club-7-{xxh3_64_hexdigest(json.dumps(train[7]).encode())[:8]}"
+    assert [row["line"] for row in run(excluded=shown, train=train)["dropped"]] == [8]
+
+
+def test_the_users_ids_are_kept_apart_unless_they_are_forgotten(run, tmp_path):
+    def owners():
+        return pq.read_table(tmp_path / "out/owners.parquet").to_pylist()
+
+    train = [talk(n) | {"id": f"Ann: {n}", "user_id": n // 2} for n in range(40)]
+    run(train=[talk("nameless"), *train])
+    first, *_, last = before = owners()
+    assert [(row["own_id"], row["person"]) for row in before[2:4]] == [
+        ("Ann: 2", "1"),
+        ("Ann: 3", "1"),
+    ]
+    keys = [last["id"], person_key(first["person"]), "0123456789abcdef", person_key("gone")]
+    result = run(excluded="".join(f"forgotten {key}\n" for key in keys), train=train)
+    assert reasons(result) == {("train.jsonl", line): "excluded" for line in (1, 2, 40)}
+    assert owners() == before[2:-1]
 
 
 @pytest.mark.parametrize(

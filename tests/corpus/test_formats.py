@@ -2,6 +2,7 @@ import csv
 import gzip
 import io
 import json
+import re
 
 import openpyxl
 import pyarrow as pa
@@ -56,7 +57,8 @@ def unplaced(records):
 
 def test_a_table_gives_dialogues(read):
     first, second = read(as_csv([HEADER, *ROWS]))
-    assert (first["line"], second["line"], first["id"][:2]) == (2, 5, "7-")
+    assert (first["line"], second["line"]) == (2, 5)
+    assert re.fullmatch("[0-9a-f]{16}", first["id"])
     assert first["profiles"] == [ANN, BO]
     assert first["turns"] == [Turn(0, ROWS[0][2]), Turn(0, "NA", True), Turn(1, "null", True)]
     assert second["turns"] == [Turn(0, "好！🪁"), Turn(1, "two\nlines", True)]

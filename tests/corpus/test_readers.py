@@ -1,5 +1,6 @@
 import gzip
 import json
+import re
 
 import pytest
 
@@ -61,7 +62,7 @@ def test_parlai_ids_ignore_candidates(read):
 
 def test_our_format_is_cleaned_and_renumbered(read):
     (record,) = read(NATIVE)
-    assert record["id"].startswith("a-1-")
+    assert re.fullmatch("[0-9a-f]{16}", record["id"])
     assert record["profiles"] == [
         Profile("female", "Ontario, Toronto", ("chess",)),
         Profile("male", sentences=("i fly kites.",)),

@@ -17,6 +17,7 @@ import transformers
 from pipeline.demo.files import write_demo
 from pipeline.demo.settings import DemoSettings
 from pipeline.engine.modeling.codec import Codec
+from pipeline.evaluation.names import INTERVIEW_KINDS, INTERVIEW_VERDICTS
 from pipeline.project.presets import preset_params
 from tests.backbones import write_bert, write_gpt2, write_lccc, write_roberta
 from tests.corpus.test_pairs import decode_line
@@ -28,6 +29,8 @@ QUICK = {"epochs": 1, "warmup_steps": 2, "evaluations": 1}
 SMALL_RUN = {
     "filter": {"dev_share": 0.15},
     "sets": {"random": 12, "biased": 12, "tuning": 6, "calibration": 20},
+    "interview": {"cases": 4, "dev_cases": 0},
+    "drills": {"dialogues": 20},
     "word2vec": {"min_count": 2, "epochs": 5},
     "decoding": {"max_tokens": 6},
 }
@@ -187,7 +190,7 @@ def test_personaldialog(tmp_path, served):
 
     backbones = {"generator": tmp_path / "lccc", "classifier": tmp_path / "ernie"}
     project = small_project(tmp_path, "personaldialog", served, downloads, backbones)
-    refusal = project.run("bipersona", "run", status=255)
+    refusal = project.run("bipersona", "run", status=1)
     assert "KvPI_valid.txt is missing: download https://" in refusal
     assert not (project / ".work/downloads").exists()
     for role in ("judge_train", "judge_test"):
@@ -227,18 +230,20 @@ def test_own_table_without_profiles(tmp_path):
     write_roberta(tmp_path / "roberta", codec)
 
     project = Project.create(tmp_path / "project")
-    project.run("bipersona", "use", "own")
+    project.run("bipersona", "use", "own", "--systems", "bpdg,ttransfo")
     generator, classifier = (
         {"backbone": {"name": str(tmp_path / name), "commit": None}} for name in ("gpt2", "roberta")
     )
     classifiers = dict.fromkeys(["persona", "relevance", "judge"], classifier)
     project.set(SMALL_RUN | {"generator": generator, "classifiers": classifiers})
-    assert "bpdg is left out" in project.run("bipersona", "run", "--data", table)
+    assert "bpdg needs both" in project.run("bipersona", "run", "--data", table, status=1)
+    project.run("bipersona", "run", "--data", table, "--systems", "ttransfo")
     summary = project.json("metrics/own/summary.json")
     assert list(summary) == ["ttransfo", "human"]
     assert {name: set(own) for name, own in summary["ttransfo"].items()} == {
         "random": {"ppl", "f1", "bleu2", "distinct", "about_user", "about_robot"},
         "whole": {"ppl"},
+        "interview": {*INTERVIEW_VERDICTS, *INTERVIEW_KINDS},
     }
     assert project.repro() == set()
     cuts = project.json("metrics/own/card.json")["cut"]["splits"]["train"]

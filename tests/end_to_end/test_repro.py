@@ -1,12 +1,13 @@
 """The reduced demo through real DVC: what runs, and what does not."""
 
 import json
+import shutil
 
 import pytest
 
-from pipeline.evaluation.names import METRICS
+from pipeline.evaluation.names import INTERVIEW_KINDS, INTERVIEW_VERDICTS, METRICS
 from pipeline.responder import Responder
-from pipeline.sets import TEST_SETS, read_sets, union
+from pipeline.sets import ANSWERED, read_sets, union
 from pipeline.tables import read_dialogues, read_replies
 from tests.projects import Project, stages_run
 
@@ -14,7 +15,8 @@ from tests.projects import Project, stages_run
 def test_the_metrics_have_their_shape(finished):
     summary = finished.json("metrics/demo/summary.json")
     answered = [name for name in METRICS if name != "swap_gap"]
-    trained = {"random": answered, "biased": answered, "whole": ["ppl", "swap_gap"]}
+    interview = {"interview": [*INTERVIEW_VERDICTS, *INTERVIEW_KINDS]}
+    trained = {"random": answered, "biased": answered, "whole": ["ppl", "swap_gap"]} | interview
     assert {s: {name: list(own) for name, own in sets.items()} for s, sets in summary.items()} == {
         **dict.fromkeys(["bipersona", "bpdg", "mle_ul_cn"], trained),
         "bipersona_user": {"random": answered},
@@ -77,6 +79,23 @@ def test_an_edit_to_the_metrics_retrains_nothing(project):
     assert project.repro() == {"code", "metrics", "report"}
 
 
+def test_a_dry_run_says_what_would_rerun_and_why_and_changes_nothing(project):
+    assert project.run("bipersona", "run", "--dry") == "Nothing would run.\n"
+    project.set({"decoding": {"beams": 4}})
+    project.append("stages/judge.py", "EDITED = True\n")
+    shutil.rmtree(project / "data/demo/pairs")
+    before = project.run("git", "diff")
+    *lines, total = project.run("bipersona", "run", "--dry").splitlines()
+    reasons = dict(line.split(": ") for line in lines)
+    assert reasons["candidates@bpdg-0"] == "bpdg.decoding.beams changed"
+    assert "its code changed" in reasons["judge"]
+    assert reasons["pairs"] == "data/demo/pairs is missing"
+    assert reasons["measure_human"] == "only if the output of judge changes"
+    assert not {name.partition("@")[0] for name in reasons} & {"filter", "finetune", "persona"}
+    assert "stages would run" in total
+    assert project.run("git", "diff") == before
+
+
 def test_one_familys_edit_retrains_no_other_and_equal_weights_rerun_nothing(project):
     """The attributes are read in training and in the search, so the search runs again too."""
     project.append("pipeline/generators/bpdg/attributes.py", "EDITED = True\n")
@@ -102,7 +121,7 @@ def test_another_ranker_on_a_generator_trains_and_decodes_nothing(project):
     assert "f1" in project.json("metrics/demo/summary.json")["ranked"]["random"]
 
     responder = Responder.load(project / "models/demo/variants/mle_ul_cn-0/ranked")
-    exchanges = union(read_sets(project / "data/demo/sets", TEST_SETS))
+    exchanges = union(read_sets(project / "data/demo/sets", ANSWERED))
     exchange, reply = next(p for p in zip(exchanges, replies, strict=True) if p[0].turn == 1)
     history = [exchange.history[0].text]
     assert responder.reply(user=exchange.user, robot=exchange.robot, history=history) == reply.text
@@ -170,7 +189,7 @@ def test_a_bad_record_names_its_line_and_leaves_no_output(project, tmp_path):
     lines[6] = lines[6][:-9]
     (tmp_path / "mine.jsonl").write_text("\n".join(lines))
     output = project.run("dvc", "repro", "filter", status=255)
-    assert "mine.jsonl, line 7: not one whole JSON value" in output
+    assert "data/local/train.jsonl, line 7: not one whole JSON value" in output
     assert "Traceback" not in output
     assert [path.name for path in (project / "data/own").iterdir()] == ["raw"]
     assert (tmp_path / "mine.jsonl").read_text() == "\n".join(lines)

@@ -8,7 +8,7 @@ from pytest import approx
 
 from pipeline.errors import InputError
 from pipeline.responder import Responder
-from pipeline.sets import TEST_SETS, read_sets, union
+from pipeline.sets import ANSWERED, read_sets, union
 from pipeline.tables import read_dialogues, read_replies
 
 USER = {"gender": "Female", "area": "Ontario, Toronto", "interests": "chess; poker"}
@@ -25,7 +25,7 @@ def test_a_responder_replies_as_the_pipeline_did(finished, system, tmp_path):
     folder = shutil.copytree(finished / f"models/demo/responders/{system}-0", tmp_path / "alone")
     responder = Responder.load(str(folder))
     replies = read_replies(finished / f"data/demo/replies/{system}-0/{system}.parquet")
-    exchanges, checked = union(read_sets(finished / "data/demo/sets", TEST_SETS)), 0
+    exchanges, checked = union(read_sets(finished / "data/demo/sets", ANSWERED)), 0
     for exchange, reply in zip(exchanges, replies, strict=True):
         speakers = [turn.speaker for turn in exchange.dialogue.turns[: exchange.turn + 1]]
         if all(map(int.__ne__, speakers, speakers[1:])):  # a list of strings alternates
@@ -71,6 +71,18 @@ def test_chat(finished, bpdg):
     assert "responders" in finished.run(
         "bipersona", "chat", "models/demo/generators/bpdg-0", status=1
     )
+
+
+@pytest.mark.parametrize("name", ["model.safetensors", "relevance/tokenizer.json"])
+def test_a_damaged_model_gives_one_error_that_names_the_file(finished, name, tmp_path):
+    folder = tmp_path / "model"
+    shutil.copytree(
+        finished / "models/demo/responders/bpdg-0", folder, copy_function=shutil.copyfile
+    )
+    half = (data := (folder / name).read_bytes())[: len(data) // 2]
+    (folder / name).write_bytes(half.ljust(len(data), b"\0") if "model" in name else half)
+    (line,) = finished.run("bipersona", "chat", folder, stdin="Hello.\n", status=1).splitlines()
+    assert line.startswith(f"error: {folder / name} is damaged")
 
 
 def test_chat_and_check_say_what_is_cut(finished):

@@ -22,6 +22,7 @@ MODELS = [f"pipeline.generators.{family}.model" for family in FAMILIES]
 LAYERS = [
     {
         "errors",
+        "dotted",
         "records",
         "bounds",
         "sampling",
@@ -38,6 +39,7 @@ LAYERS = [
     {"ranking"},
     {"reporting", "audit", "responder_folder"},
     {"project", "bots", "responder", "export"},
+    {"forgetting"},
     {"cli"},
 ]
 
@@ -99,6 +101,10 @@ def test_what_measures_a_reply_never_trains_or_picks_one(stage):
     assert not [path for path in paths if re.search(measuring, path)]
 
 
+def test_how_progress_is_shown_reruns_no_stage():
+    assert not [stage for stage in STAGES if "pipeline/engine/progress.py" in reached_by(stage)]
+
+
 def test_imports_run_one_way():
     depth = {name: index for index, layer in enumerate(LAYERS) for name in layer}
     for file in Path("pipeline").glob("*/**/*.py"):
@@ -134,4 +140,5 @@ def test_models_import_on_a_bare_gpu_host():
 
 def test_stages_that_need_no_torch_and_the_help_do_not_import_it():
     assert "torch" not in loaded(f"stages.{name}" for name in STAGES.keys() - NEED_TORCH)
+    assert "torch" not in loaded(["pipeline.engine.progress"])
     assert not {"torch", "pandas", "pyarrow", "dvc"} & loaded(["pipeline.cli.main"])

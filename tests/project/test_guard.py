@@ -129,6 +129,28 @@ def test_a_second_run_is_refused_while_the_first_lives(project):
     assert (project / "log").read_text() == "start end "
 
 
+@pytest.mark.parametrize("command", [("use", "demo"), ("forget", "0123456789abcdef", "--yes")])
+def test_a_command_that_would_break_a_run_is_refused(project, command):
+    process = held_run(project)
+    output = project.run("bipersona", *command, status=1)
+    (project / "hold").unlink()
+    process.communicate()
+    assert "a run is under way" in output
+    assert (process.returncode, (project / "params.yaml").read_text()) == (0, PARAMS)
+
+
+@pytest.mark.parametrize(
+    "statement",
+    ["bytearray(1 << 60)", "import torch; torch.empty(1 << 58)"],
+    ids=["python", "torch"],
+)
+def test_running_out_of_memory_is_one_error(project, statement):
+    (project / "stages/copy_text.py").write_text(f"def run(stage):\n    {statement}\n")
+    project.stage("code")
+    (line,) = project.stage("copy_text", status=1).splitlines()
+    assert line.startswith("error: out of memory; lower compute.pass_tokens")
+
+
 def test_a_stage_that_outlives_its_dvc_is_waited_for(project):
     first = held_run(project)
     first.kill()

@@ -1,6 +1,7 @@
 """Stages side by side, on a small graph with the real runner and real DVC."""
 
 import os
+import re
 import signal
 import sys
 import time
@@ -76,7 +77,9 @@ def living_stages(project):
 @pytest.mark.parametrize(("threads", "expected"), [(None, "33"), (1, "11")])
 def test_stages_overlap_and_plain_dvc_then_finds_nothing_stale(project, threads, expected):
     project.set({"compute": {"threads": threads}})
-    assert stages_run(project.run(sys.executable, "-c", RUN)) == {"work@a", "work@b", "join"}
+    output = project.run(sys.executable, "-c", RUN)
+    assert stages_run(output) == {"work@a", "work@b", "join"}
+    assert sorted(re.findall(r"Stage (\d) of 3: work@", output)) == ["1", "2"]
     assert (project / "data/p/both.txt").read_text() == expected
     assert "up to date" in project.run("dvc", "status")
     assert project.repro() == stages_run(project.run(sys.executable, "-c", RUN)) == set()
@@ -103,6 +106,11 @@ def test_a_failure_stops_the_other_jobs(project):
     assert "error: it broke" in output
     assert "Traceback" not in output
     assert not living_stages(project)
+
+
+def test_a_stage_that_the_system_kills_points_to_memory(project):
+    project.append("dvc.yaml", "  check:\n    cmd: kill -9 $$\n")
+    assert "most likely for want of memory" in project.run(sys.executable, "-c", RUN, status=1)
 
 
 def test_nothing_starts_before_the_check_has_passed(project):

@@ -11,12 +11,12 @@ from pipeline.errors import InputError
 from pipeline.generators.families import AnyModelSettings
 from pipeline.project.params import PARAMS, read_yaml
 from pipeline.project.presets import (
-    PREVIOUS_PARAMS,
     default_params_file,
     overlay,
     preset_names,
     preset_params,
     use,
+    write_params,
 )
 from pipeline.project.schema import SECTIONS, check_params
 from tests.projects import ROOT
@@ -113,8 +113,20 @@ def test_hand_edits_survive_a_plain_run_and_are_kept_when_a_preset_replaces_them
     PARAMS.write_text(edited)
     use(None)
     assert PARAMS.read_text() == edited
-    assert str(PREVIOUS_PARAMS) in use("demo")[0]
-    assert PREVIOUS_PARAMS.read_text() == edited
+    with pytest.raises(InputError, match=r"your edits of decoding\.beams.* leave out `demo`"):
+        use("demo", to_run=True)
+    assert PARAMS.read_text() == edited
+    assert ".work/previous-params.yaml" in use("demo")[0]
+    assert use("personachat", systems=["mle"]) == use("demo-zh") == []
+    edit({"seed": 5})
+    assert ".work/previous-params-2.yaml" in use("demo")[0]
+    assert Path(".work/previous-params.yaml").read_text() == edited
+    assert read_yaml(Path(".work/previous-params-2.yaml"))["seed"] == 5
+
+
+def edit(changes):
+    overlay(params := read_yaml(PARAMS, keep_comments=True), changes)
+    write_params(params)
 
 
 def test_a_variant_brings_its_model_along():
@@ -148,26 +160,43 @@ def own_corpus(path, profiles, text="hello there"):
 
 
 @pytest.mark.parametrize(
-    ("profiles", "systems"),
-    [
-        ([["i sing"], ["i bake"]], ["bipersona", "bpdg", "mle", "mle_ul", "ttransfo"]),
-        ([[], ["i bake"]], ["bipersona", "mle", "mle_ul", "ttransfo"]),
-        ([[], []], ["ttransfo"]),
-    ],
+    ("profiles", "sides"),
+    [([["i sing"], ["i bake"]], "both"), ([[], ["i bake"]], "one"), ([[], []], "none")],
 )
-def test_own_data_trains_what_it_can_and_says_what_it_cannot(profiles, systems, tmp_path):
-    corpus = own_corpus(tmp_path / "my 对话.jsonl", profiles)
-    notes = use(None, data=corpus)
+def test_the_settings_follow_the_corpus_and_never_hold_its_name(profiles, sides, tmp_path):
+    corpus = own_corpus(tmp_path / "Ann 对话.2026.JSONL", profiles)
+    use(None, data=corpus)
     params = read_yaml(PARAMS)
-    assert (params["preset"], params["run"]["systems"]) == ("own", systems)
-    left_out = {note.split()[0] for note in notes if "left out" in note}
-    assert left_out == {"bipersona", "bpdg", "mle", "mle_ul", "ttransfo"} - set(systems)
-    assert Path("data/local/my 对话.jsonl").resolve() == corpus
-    assert str(tmp_path) not in PARAMS.read_text()
+    assert (params["preset"], params["filter"]["profiles"]) == ("own", sides)
+    assert params["sources"]["files"] == {"train": {"path": "train.jsonl"}}
+    assert Path("data/local/train.jsonl").resolve() == corpus
+    use("own", data=corpus, to_run=True)  # what --data wrote is no edit
 
-    use(None, data=own_corpus(tmp_path / "full.jsonl", [["i sing"], ["i bake"]]))
+    use(None, data=own_corpus(tmp_path / "full.json", [["i sing"], ["i bake"]]))
     assert read_yaml(PARAMS) | {"sources": None} == preset_params("own") | {"sources": None}
-    assert [path.name for path in Path("data/local").iterdir()] == ["full.jsonl"]
+    assert [path.name for path in Path("data/local").iterdir()] == ["train.json"]
+
+
+def test_edited_values_outlast_new_data(tmp_path):
+    use(None, data=own_corpus(tmp_path / "a.jsonl", [[], ["i bake"]]))
+    Path("data/local/pairs.txt").touch()
+    train = {"licence": "ours", "credit": "the support team"}
+    files = {"train": train, "judge_train": {"path": "pairs.txt"}}
+    edit(
+        {"filter": {"profiles": "both"}, "run": {"systems": ["bpdg"]}, "sources": {"files": files}}
+    )
+    edited = read_yaml(PARAMS)
+    for _ in range(2):
+        assert "filter.profiles stays both" in use(None, data=tmp_path / "a.jsonl")[0]
+        assert read_yaml(PARAMS) == edited
+
+
+def test_a_system_that_the_corpus_cannot_train_stops_the_command(tmp_path):
+    use("own", systems=["bpdg", "mle"])
+    before = PARAMS.read_bytes()
+    with pytest.raises(InputError, match="bpdg needs both speakers' profiles"):
+        use(None, data=own_corpus(tmp_path / "a.jsonl", [[], ["i bake"]]))
+    assert PARAMS.read_bytes() == before
 
 
 def test_own_data_in_chinese_gets_chinese_models(tmp_path):
@@ -179,13 +208,13 @@ def test_own_data_in_chinese_gets_chinese_models(tmp_path):
 
 
 def test_a_users_file_in_the_folder_of_links_is_never_replaced(tmp_path):
-    Path("data/local/a.jsonl").write_text("mine")
+    Path("data/local/train.jsonl").write_text("mine")
     with pytest.raises(InputError, match="a file of yours"):
         use("own", data=own_corpus(tmp_path / "a.jsonl", [["a"], ["b"]]))
     Path("data/local/link").symlink_to(tmp_path / "a.jsonl")
     use("personachat")
     assert Path("data/local/link").is_symlink()
-    assert Path("data/local/a.jsonl").read_text() == "mine"
+    assert Path("data/local/train.jsonl").read_text() == "mine"
 
 
 def test_without_the_right_to_link_the_data_is_copied_and_kept_current(tmp_path, monkeypatch):
@@ -193,22 +222,22 @@ def test_without_the_right_to_link_the_data_is_copied_and_kept_current(tmp_path,
         raise OSError("A required privilege is not held by the client")
 
     monkeypatch.setattr(Path, "symlink_to", refuse)
-    corpus, copy = own_corpus(tmp_path / "a.jsonl", [["a"], ["b"]]), Path("data/local/a.jsonl")
+    corpus, copy = own_corpus(tmp_path / "a.jsonl", [["a"], ["b"]]), Path("data/local/train.jsonl")
     use("own", data=corpus)
     assert copy.read_bytes() == corpus.read_bytes()
     own_corpus(corpus, [["a"], ["b"]], "a longer greeting")
     use(None)
     assert copy.read_bytes() == corpus.read_bytes()
-    use(None, data=own_corpus(tmp_path / "b.jsonl", [["a"], ["b"]]))
-    assert [path.name for path in copy.parent.iterdir()] == ["b.jsonl"]
+    use(None, data=own_corpus(tmp_path / "b.json", [["a"], ["b"]]))
+    assert [path.name for path in copy.parent.iterdir()] == ["train.json"]
 
-    Path("data/local/b.jsonl").write_text("edited by its user")
+    Path("data/local/train.json").write_text("edited by its user")
     use(None, data=corpus)
     corpus.replace(copy)  # now the only one
     use(None)
     use("demo")
     assert copy.exists()
-    assert Path("data/local/b.jsonl").read_text() == "edited by its user"
+    assert Path("data/local/train.json").read_text() == "edited by its user"
 
 
 def test_every_setting_is_in_the_docs():

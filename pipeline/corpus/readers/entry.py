@@ -11,6 +11,7 @@ from xxhash import xxh3_64_hexdigest
 from ...errors import InputError
 from ...records import Profile, Turn
 from ..blocks import NOT_UTF8, PARSE_ERRORS, explain
+from ..ids import opaque
 from ..limits import MAX_NESTING, check_json
 from .cleaning import collapse_spaces
 
@@ -35,6 +36,10 @@ class Speaker(Protocol):
 
 class Entry(Protocol):
     """A valid record. Most of a large corpus is dropped, so its text is cleaned on demand."""
+
+    @property
+    def own_id(self) -> str:
+        """The record's `id`, or a table's `dialogue`; empty if it has none."""
 
     @property
     def person(self) -> str:
@@ -72,6 +77,7 @@ class Broken:
     """Stands in for a record that could not be parsed, and raises when it is looked into."""
 
     message: str
+    own_id: str = ""
     person: str = ""
     conversation: str = ""
     ignored: Mapping[str, int] = field(default_factory=dict)
@@ -89,6 +95,7 @@ class Script:
     profiles: Sequence[Profile]
     utterances: Sequence[tuple[int, str]]  # an index into `profiles`, and the text
     gold_speakers: Container[int] | None = None  # None for everyone
+    own_id: str = ""
     person: str = ""
     conversation: str = ""
     ignored: Mapping[str, int] = field(default_factory=dict)
@@ -125,7 +132,7 @@ def make_id(content: bytes, own_id: object = None) -> str:
     digest = xxh3_64_hexdigest(content)
     # The user's id alone will not do: train and test files often both count from 1.
     if isinstance(own_id, str | int) and _PLAIN_ID.fullmatch(str(own_id)):
-        return f"{own_id}-{digest[:8]}"
+        return opaque(f"{own_id}-{digest[:8]}")
     return digest
 
 

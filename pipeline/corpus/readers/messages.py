@@ -85,6 +85,7 @@ def read_record(record: dict[str, Any]) -> tuple[str, Script]:
         list(profiles.values()),
         [(speakers.index(roles[message.name]), clean_text(message.text)) for message in said],
         gold_speakers=[speakers.index(ASSISTANT)] if ASSISTANT in speakers else None,
+        own_id=id_of(record, aliases.RECORD["id"])[0],
         person=person,
         conversation=conversation,
         ignored=ignored,

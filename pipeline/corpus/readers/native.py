@@ -44,6 +44,7 @@ def parse(content: bytes) -> Identified:
     return make_id(content, record.id), Script(
         profiles,
         [(turn.speaker, clean_text(turn.text)) for turn in record.turns],
+        own_id=id_of(fields, ["id"])[0],
         person=person,
         conversation=conversation,
         ignored=ignored,

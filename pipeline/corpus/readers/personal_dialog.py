@@ -44,6 +44,7 @@ class _Record(msgspec.Struct, gc=False):
     golden_response: _Text | None = None
     responder_profile: _Profile | None = None
     response_profile: _Profile | None = None  # the same, as ECDT's random set names it
+    own_id: ClassVar[str] = ""
     person: ClassVar[str] = ""
     conversation: ClassVar[str] = ""
     ignored: ClassVar[Mapping[str, int]] = {}

@@ -117,6 +117,7 @@ def _assemble(sheet: Sheet, rows: list[Row], known: Profiles, is_chat: bool) -> 
         [profiles[speaker] for speaker in speakers],
         spoken,
         gold_speakers=list(map(speakers.index, assistants)) or None,
+        own_id=rows[0].cells["dialogue"],
         person=next((person for person in people if person.lower() not in BLANK), ""),
         ignored=ignored,
         context=context,

@@ -1,0 +1,1 @@
+"""Deleting a person's dialogues, and all that was made from them."""
