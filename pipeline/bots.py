@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 from platformdirs import user_cache_path
-from tqdm import tqdm
 
 from .engine.decoding.settings import DecodingSettings
+from .engine.progress import progress_bar
 from .errors import InputError
 from .generators.outside import Outside
 from .generators.protocols import Generator
@@ -96,7 +96,7 @@ def _ask(
         print(line, file=sys.stderr)
     decoder: Generator = Decoder(model, decoding, Worker.start(device))
     replies = list[Reply]()
-    with tqdm(total=len(exchanges), unit="reply", disable=None, leave=False) as bar:
+    with progress_bar(None, "interview", total=len(exchanges), unit="reply", leave=False) as bar:
         for part in chunks(exchanges, decoding.batch_size):
             generations = ranker.with_signals(part, decoder.candidates(part))
             replies += (own.reply(ranker.rule.choose(own.candidates)) for own in generations)

@@ -45,14 +45,14 @@ def explain_choice(reply_id: str, decoded: Decoded, files: RunFiles) -> Choice |
         asdict(rule),
         dict(zip(PRESENCES, generation.presence_weights, strict=False)),
         [asdict(candidate) | {"score": rule.score(candidate)} for candidate in ranked],
-        _why(rule, ranked),
+        why_it_won(rule, ranked),
         chosen is not None and chosen["text"] != ranked[0].text,
         {name: own for name in _MEASURES if (own := getattr(measured, name, None)) is not None},
         _judged(measured, files) if measured else None,
     )
 
 
-def _why(rule: Rule, ranked: list[Candidate]) -> str:
+def why_it_won(rule: Rule, ranked: list[Candidate]) -> str:
     winner = ranked[0]
     if len(ranked) == 1:
         return "It is the only candidate."

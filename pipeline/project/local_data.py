@@ -100,10 +100,8 @@ def fit_to_own_data(params: Any, data: Path, edited: Container[str]) -> list[str
     if found.sides == "none":
         notes.append("Without profiles there is no biased set and no bpacc.")
     if "judge_train" not in params["sources"]["files"]:
-        notes.append(
-            "Without a judge_train file, the judge needs a backbone with an NLI head, "
-            "which the preset own has and own-zh has not."
-        )
+        kind = "there is no judge" if found.is_chinese else "the judge is a stock NLI model"
+        notes.append(f"With this preset's backbones and no judge_train file, {kind}.")
     return notes
 
 

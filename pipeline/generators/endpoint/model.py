@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import Any
 
 import openai
-from tqdm import tqdm
 
 from ...corpus.readers.aliases import ASSISTANT
 from ...corpus.readers.message_text import spoken_text
+from ...engine.progress import progress_bar
 from ...errors import InputError
 from ...files import written_whole
 from ...records import Exchange, Generation, Presence
@@ -53,7 +53,9 @@ class Endpoint:
         pool = ThreadPoolExecutor(self._settings.concurrency)
         try:
             asked = as_completed([pool.submit(self._ask, *pair) for pair in missing.items()])
-            for future in tqdm(asked, total=len(missing), unit="reply", disable=None, leave=False):
+            for future in progress_bar(
+                asked, self._settings.name, total=len(missing), unit="reply", leave=False
+            ):
                 future.result()
         finally:
             pool.shutdown(cancel_futures=True)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from ...audit.choices import _why as why_it_won
+from ...audit.choices import why_it_won
 from ...ranking.rule import Rule
 from ...records import PRESENCES, Candidate, Exchange
 from ...sampling import sample

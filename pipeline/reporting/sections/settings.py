@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from ...audit.results import flatten
+from ...dotted import flatten
 from ...ranking.rule import Rule
 from ..blocks import Paragraph, Section, Table, text_columns
 from ..run import FinishedRun
