@@ -75,8 +75,9 @@ class Endpoint:
             raise self._failure(_explain(error, self._settings)) from None
         except ValueError:
             raise self._failure("its answer is not JSON") from None
-        choices = getattr(response, "choices", None)
-        if not choices or not hasattr(message := getattr(choices[0], "message", None), "content"):
+        choices: Any = getattr(response, "choices", None)
+        message: Any = getattr(choices[0], "message", None) if choices else None
+        if not hasattr(message, "content"):
             raise self._failure(f"its answer is no chat completion: {response}")
         if not isinstance(text := message.content or message.refusal or "", str):
             raise self._failure(f"its reply is not text: {text}")
