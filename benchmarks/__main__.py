@@ -1,6 +1,7 @@
 """`make bench`: each peer beside us, on the CPU. `python -m benchmarks decode` runs a part."""
 
 import sys
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -21,13 +22,14 @@ from pipeline.lexicon.words import find_words
 from pipeline.records import Dialogue
 from pipeline.tables import read_dialogues
 
-from . import decoding, ingest, reranking, training
+from . import chat, decoding, ingest, reranking, responder, training
 from .record import record
 from .subject import Subject
 from .timing import Figures, hardware, product_rate, race, versus
 
 _REAL = Path("../shared/data/personachat")
 _DISTILGPT2 = BackboneSettings("distilbert/distilgpt2", "2290a62682d06624634c1f46a6ad5be0f47f38aa")
+_SMOLLM2 = "HuggingFaceTB/SmolLM2-135M-Instruct", "12fd25f77366fa6b3b4b768ec3050bf629380bac"
 _RECORDS = 1_000_000
 
 
@@ -40,9 +42,18 @@ def main(parts: list[str], scratch: Path) -> None:
         _DISTILGPT2.name, revision=_DISTILGPT2.commit, config=config
     )
     subject, rate = Subject(stock, codec, test, worker), product_rate(worker)
+    reduced = replace(subject, precision="bfloat16")
+    smollm2 = partial(chat.ChatSubject.of_hub, *_SMOLLM2, test, worker)
     benchmarks = {
-        "decode": lambda: decoding.run(subject, 8, rate, ["transformers", "ctranslate2"]),
+        "decode": lambda: decoding.run(subject, 8, ["transformers", "ctranslate2"]),
+        "decode_costs": lambda: decoding.costs(subject, 8, rate),
+        "decode_bfloat16": lambda: decoding.run(reduced, 8, ["transformers"]),
+        "decode_int8": lambda: decoding.at_the_fastest(subject, 8, 48),
+        "chat_decode": lambda: chat.decode(smollm2(), 8),
         "train": lambda: training.run(subject, 2, 3, rate),
+        "train_bfloat16": lambda: training.run(reduced, 2, 3, None, per_reply=False),
+        "lora": lambda: chat.lora(smollm2(), 2, 3),
+        "responder": lambda: responder.run(subject, smollm2()),
         "unlikelihood": lambda: _unlikelihood(subject, train),
         "rerank": lambda: reranking.run(train, test, worker),
         "ingest": lambda: _ingest(scratch),

@@ -8,6 +8,7 @@ from typing import Any
 from pipeline.engine.modeling.backbone import Backbone
 from pipeline.engine.modeling.codec import Codec
 from pipeline.engine.modeling.devices import Worker
+from pipeline.engine.modeling.settings import Precision
 from pipeline.generators.bpdg.attributes import common_values
 from pipeline.generators.bpdg.model import Bpdg
 from pipeline.generators.bpdg.settings import BpdgSettings
@@ -26,7 +27,7 @@ BPDG = BpdgSettings(
     lm_weight=0.2,
     presence_weight=0.5,
 )
-_LENGTHS = Lengths(profile=96, turn=64, context=352)
+LENGTHS = Lengths(profile=96, turn=64, context=352)
 
 
 @dataclass(frozen=True)
@@ -35,20 +36,29 @@ class Subject:
     codec: Codec
     dialogues: Sequence[Dialogue]
     worker: Worker
+    precision: Precision = "float32"  # of us and of the peers
 
     @property
     def on_gpu(self) -> bool:
         return self.worker.device.type == "cuda"
 
+    @property
+    def is_reduced(self) -> bool:
+        return self.precision == "bfloat16"
+
+    def row(self, name: str) -> str:
+        """On the CPU there are rows for both precisions."""
+        return name + "_bfloat16" * (self.is_reduced and not self.on_gpu)
+
     def generator(self, settings: ModelSettings = MLE, memory: MemorySource = "layer") -> Trainable:
         backbone = Backbone(deepcopy(self.stock), self.codec)
         if not isinstance(settings, BpdgSettings):
-            return model_class(settings)(backbone, settings, _LENGTHS)
+            return model_class(settings)(backbone, settings, LENGTHS)
         values = common_values(profile for each in self.dialogues for profile in each.profiles)
-        return Bpdg(backbone, settings, _LENGTHS, memory, values)
+        return Bpdg(backbone, settings, LENGTHS, memory, values)
 
     def inputs(self) -> InputBuilder:
-        return InputBuilder(self.codec, _LENGTHS)
+        return InputBuilder(self.codec, LENGTHS)
 
     def flops(self, tokens: int, targets: int) -> int:
         """Of one forward pass, counting only its linear layers."""

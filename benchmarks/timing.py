@@ -16,9 +16,10 @@ from pipeline.engine.modeling.products import frozen, product
 Work = Callable[[], Any]
 Figures = dict[str, dict[str, Any]]  # by the name of the benchmark
 
+_ENOUGH_SECONDS = 15  # a rival that has run this long runs no further round
 _OPERATORS = {
     "products": "linear_pointwise|::(add)?mm",
-    "attention": "scaled_dot_product",
+    "attention": "scaled_dot_product|::bmm",
     "copies": "copy_|fill_|index_select|::cat",
     "softmax_and_top_tokens": "softmax|exp_|topk|amax",
     "activation_and_norm": "gelu|layer_norm",
@@ -44,14 +45,18 @@ def race(rivals: Mapping[str, Work], rounds: int = 3) -> tuple[dict[str, float],
     results = {}
     for _ in range(rounds):
         for name, work in rivals.items():
-            elapsed, results[name] = timed(work)
-            seconds[name].append(elapsed)
+            if sum(seconds[name]) < _ENOUGH_SECONDS:
+                elapsed, results[name] = timed(work)
+                seconds[name].append(elapsed)
     return {name: median(own) for name, own in seconds.items()}, results
 
 
 def best_settings(settings: Mapping[str, Work]) -> str:
     """The name of a peer's fastest way to do the work."""
-    seconds, _ = race(settings, rounds=1)
+    return fastest(race(settings, rounds=1)[0])
+
+
+def fastest(seconds: Mapping[str, float]) -> str:
     print("  tried", {name: round(own, 2) for name, own in seconds.items()}, flush=True)
     return min(seconds, key=seconds.__getitem__)
 

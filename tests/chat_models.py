@@ -101,7 +101,7 @@ def write_chat_model(folder, model_type="llama", template="plain", dtype=torch.f
 def chat_model(base, lengths=LENGTHS, disturb=True, **settings):
     """`disturb` moves an adapter away from zero, as training would."""
     torch.manual_seed(0)
-    model = Chat(
+    model = Chat.open(
         Base(str(base), folder_digest(Path(base)), True), ChatSettings(**settings), lengths
     )
     for name, parameter in model.named_parameters():

@@ -14,8 +14,10 @@ from ..engine.decoding.beam_search import Hypothesis, diverse_beam_search
 from ..engine.decoding.cache import Beams
 from ..engine.decoding.settings import DecodingSettings
 from ..engine.modeling.devices import Worker
+from ..engine.modeling.int8 import require_int8
 from ..engine.modeling.packing import indices
 from ..engine.modeling.products import frozen
+from ..engine.modeling.settings import Precision
 from ..engine.training.token_loss import centred
 from ..errors import InputError
 from ..records import PRESENCES, Candidate, Exchange, Generation, Likelihood, Presence
@@ -59,9 +61,14 @@ class Decoder:
         self._budget = pass_tokens * _KEPT_FOR_ONE_TRAINED
         unwritable = model.inputs.reply_codec.unwritable(len(model.output_weight()))
         self._unwritable = indices(unwritable).to(worker.device)
-        with worker.autocast(settings.precision):
-            model.freeze()
-            self._output_weight = frozen(centred(model.output_weight(), model.logit_cap))
+        if in_int8 := settings.precision == "int8":
+            require_int8(worker.device)
+        self._precision: Precision = (
+            "native" if settings.precision == "int8" else settings.precision
+        )
+        with worker.autocast(self._precision):
+            model.freeze(in_int8)
+            self._output_weight = frozen(centred(model.output_weight(), model.logit_cap), in_int8)
 
     @property
     def reads_user(self) -> bool:
@@ -78,7 +85,7 @@ class Decoder:
         scored = []
         for part in self._passes(exchanges, 0):
             packed = self._pack(part)
-            with self.worker.autocast(self.settings.precision):
+            with self.worker.autocast(self._precision):
                 scored += self._score_gold(part, packed, self.model.encode(packed.batch))
         return scored
 
@@ -93,12 +100,12 @@ class Decoder:
         if force and not self.model.settings.can_force(force):
             raise InputError(f"this generator has no weight for the presence {force} to force")
         settings, packed = self.settings, self._pack(exchanges)
-        with self.worker.autocast(settings.precision):
+        with self.worker.autocast(self._precision):
             encoding = self.model.encode(packed.batch, force)
             gold = self._score_gold(exchanges, packed, encoding)
             start = self.model.start(packed.batch, encoding, self._beams, force)
             hypotheses = diverse_beam_search(
-                lambda *live: start.step(*live).logits(self._output_weight),
+                lambda *live: start.step(*live).quick_logits(self._output_weight),
                 len(set(packed.places)),
                 self.model.inputs.boundary,
                 settings,

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 import torch
 from torch import Tensor, nn
 
-from ..engine.modeling.products import freeze_projections
+from ..engine.modeling.products import Weight, freeze_projections
 from ..engine.training.stepping import Losses, Packer
 from ..engine.training.token_loss import Prediction, Targets, fast_loss, token_log_probs
 from ..records import Dialogue, Dialogues, Presence
@@ -83,9 +83,9 @@ class Trainable(nn.Module, ABC):
     def start(self, batch: Any, encoding: Any, beams: "Beams", force: Presence | None) -> Start:
         """Begin to write a reply in place of each gold one."""
 
-    def freeze(self) -> None:
+    def freeze(self, in_int8: bool) -> None:
         """Get ready to decode under the present autocast, and never to train or move again."""
-        freeze_projections(self)
+        freeze_projections(self, in_int8)
 
     def examples(
         self, dialogues: Sequence[Dialogue], replies: Sequence[Iterable[int]] | None = None
@@ -103,7 +103,7 @@ class Trainable(nn.Module, ABC):
         """For `gold_log_probs` and `start`, which may use no label."""
         return self.pack(examples)
 
-    def gold_log_probs(self, batch: Any, encoding: Any, output_weight: Tensor) -> Tensor:
+    def gold_log_probs(self, batch: Any, encoding: Any, output_weight: Weight) -> Tensor:
         """[replies]"""
         replies = batch.replies
         tokens = token_log_probs(self.predict(batch, encoding), output_weight, replies.ids)

@@ -78,7 +78,7 @@ def test_a_tree_holds_each_prefix_once_and_a_token_sees_its_own(sequences):
     seen = [
         block[row].tolist()
         for bucket, own in zip(route.buckets, keys, strict=True)
-        for block, mask in zip(own.view(bucket.blocks, -1), bucket.mask[:, 0], strict=True)
+        for block, mask in zip(own.view(bucket.blocks, -1), bucket.bias[:, 0] == 0, strict=True)
         for row in mask
     ]
     for sequence, path in zip(sequences, tree.paths, strict=True):

@@ -10,6 +10,7 @@ from .settings import DecodingSettings
 
 # (tokens [live], slots [live], parents [contexts, beams]) -> logits [live, vocabulary].
 # A slot is context * beams + beam; parents gives the beam that each one continues.
+# The search writes over the logits.
 Step = Callable[[Tensor, Tensor, Tensor], Tensor]
 
 _NEVER = float("-inf")
@@ -70,14 +71,8 @@ def diverse_beam_search(
         elif not len(slots := is_live.nonzero()[:, 0]):
             break
         logits = step(last.flatten()[slots], slots, (parents + group_starts).flatten(1))
-        next_log_probs = logits.log_softmax(1, dtype=torch.float32)
-        if unwritable is not None:
-            next_log_probs.index_fill_(1, unwritable, _NEVER)
-        _forbid(next_log_probs, tokens.flatten(0, 2)[slots, : length - 1], end_ids, settings)
-        if settings.beams == 1:  # of equals the first, as in transformers
-            best = tuple(next_log_probs.max(1, keepdim=True))
-        else:  # earlier groups penalise at most beams - size tokens, and some tokens end
-            best = top_tokens(next_log_probs, settings.beams + len(end_ids))
+        written = tokens.flatten(0, 2)[slots, : length - 1]
+        best = _best_next(logits, written, end_ids, unwritable, settings)
         options = [
             values.new_full((log_probs.numel(), values.shape[1]), fill)
             .index_copy_(0, slots, values)
@@ -117,6 +112,27 @@ def diverse_beam_search(
     ]
 
 
+def _best_next(
+    logits: Tensor,
+    written: Tensor,
+    end_ids: Tensor,
+    unwritable: Tensor | None,
+    settings: DecodingSettings,
+) -> tuple[Tensor, Tensor]:
+    """The log-probabilities and ids of all the tokens that a beam could be continued with."""
+    log_probs = logits.log_softmax(1)
+    if unwritable is not None:
+        logits.index_fill_(1, unwritable, _NEVER)
+    _forbid(logits, written, end_ids, settings)
+    if settings.beams == 1:  # of equals the first, as in transformers
+        values, ids = logits.max(1, keepdim=True)
+    else:  # earlier groups penalise at most beams - size tokens, and some tokens end
+        values, ids = top_tokens(logits, settings.beams + len(end_ids))
+    # From the best token's, which lies nearest to zero, so that bfloat16 rounds it least.
+    values, best = values.float(), log_probs.gather(1, ids[:, :1])
+    return (values - values[:, :1] + best).nan_to_num(_NEVER, neginf=_NEVER), ids
+
+
 def _rank_groups(
     totals: Tensor, ids: Tensor, end_ids: Tensor, diversity: float
 ) -> tuple[Tensor, Tensor, Tensor, Tensor]:
@@ -145,16 +161,14 @@ def _is_among(ids: Tensor, few: Tensor) -> Tensor:
     return (ids[..., None] == few).any(-1)
 
 
-def _forbid(
-    log_probs: Tensor, written: Tensor, end_ids: Tensor, settings: DecodingSettings
-) -> None:
+def _forbid(logits: Tensor, written: Tensor, end_ids: Tensor, settings: DecodingSettings) -> None:
     """Rule out an early end and repeated n-grams. `written` is [beams, tokens so far]."""
     if written.shape[1] < settings.min_tokens:
-        log_probs.index_fill_(1, end_ids, _NEVER)
+        logits.index_fill_(1, end_ids, _NEVER)
     if 0 < (n := settings.no_repeat_ngram) <= written.shape[1]:
         ngrams = written.unfold(1, n, 1)
         would_repeat = (ngrams[:, :, :-1] == ngrams[:, -1:, 1:]).all(2)
-        log_probs.scatter_add_(1, ngrams[:, :, -1], torch.where(would_repeat, _NEVER, 0.0))
+        logits.scatter_add_(1, ngrams[:, :, -1], torch.where(would_repeat, _NEVER, 0.0).to(logits))
 
 
 def top_tokens(scores: Tensor, count: int) -> tuple[Tensor, Tensor]:

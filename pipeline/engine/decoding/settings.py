@@ -17,7 +17,8 @@ class DecodingSettings:
     length_penalty: float = 1.0  # a group keeps its best by log_prob / length ** this
     no_repeat_ngram: CountOrZero = 0  # 0 allows repeats
     batch_size: Count = 16  # contexts searched together
-    precision: Precision = "float32"  # so that no score depends on the device
+    # By default no score depends on the device. int8 is `native` with 8-bit linear layers.
+    precision: Literal[Precision, "int8"] = "float32"
 
     def __post_init__(self) -> None:
         if self.beams % self.groups:

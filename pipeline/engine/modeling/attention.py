@@ -11,6 +11,7 @@ from transformers import AttentionInterface
 from .packing import Route
 
 ROUTED = "bipersona_routed"
+_FEW_QUERIES, _MOST_PLAIN_SCORES = 16, 2**19  # of a block and head
 
 
 class Heads(NamedTuple):
@@ -64,23 +65,47 @@ def _routed_attention(
 AttentionInterface.register(ROUTED, _routed_attention)
 
 
-def softmax_attention(heads: Heads, mask: Tensor | None, is_causal: bool = False) -> Tensor:
+def softmax_attention(heads: Heads, bias: Tensor | None, is_causal: bool = False) -> Tensor:
     """For heads that are laid out as [blocks, heads, places, head width]."""
     queries, keys, values, scale, _, cap = heads
+    if cap or _suits_plain_products(queries, values):
+        return _plain_attention(heads, bias, is_causal)
     shared_by = queries.shape[1] // keys.shape[1]
-    if shared_by > 1 and (cap or not queries.is_cpu):  # CUDA's masked kernel knows no groups
+    if shared_by > 1 and not queries.is_cpu:  # CUDA's masked kernel knows no groups
         keys, values = (part.repeat_interleave(shared_by, 1) for part in (keys, values))
-    if not cap:
-        is_grouped = keys.shape[1] < queries.shape[1]
-        return F.scaled_dot_product_attention(
-            queries, keys, values, mask, is_causal=is_causal, scale=scale, enable_gqa=is_grouped
-        )
-    scores = cap * torch.tanh(queries @ keys.mT * (scale / cap))
+    return F.scaled_dot_product_attention(
+        queries,
+        keys,
+        values,
+        bias if bias is None else bias.to(values.dtype),
+        is_causal=is_causal,
+        scale=scale,
+        enable_gqa=keys.shape[1] < queries.shape[1],
+    )
+
+
+def _suits_plain_products(queries: Tensor, values: Tensor) -> bool:
+    """torch's fused kernel for the CPU has no bfloat16 products, and is slow for a few queries."""
+    if not queries.is_cpu:
+        return False
+    if values.dtype == torch.bfloat16:
+        return queries.shape[2] * values.shape[2] <= _MOST_PLAIN_SCORES
+    return queries.shape[2] <= _FEW_QUERIES and not torch.is_grad_enabled()
+
+
+def _plain_attention(heads: Heads, bias: Tensor | None, is_causal: bool) -> Tensor:
+    queries, keys, values, scale, _, cap = heads
+    blocks, _, size, width = queries.shape
+    together = queries.reshape(blocks, keys.shape[1], -1, width) * scale  # heads that share keys
+    scores = together @ keys.contiguous().mT
+    if cap:
+        scores = cap * torch.tanh(scores / cap)
     if is_causal:
-        mask = torch.ones_like(scores[0, 0], dtype=torch.bool).tril()
-    if mask is not None:
-        scores = scores.masked_fill(~mask, float("-inf"))
-    return scores.softmax(3, dtype=torch.float32).to(values.dtype) @ values
+        bias = scores.new_full((1, 1, size, size), float("-inf")).triu(1)
+    if bias is not None:
+        # No gradient reads the scores or passes to the bias, so autograd need not know.
+        scores.detach().view(blocks, -1, size, keys.shape[2]).add_(bias)
+    return (scores.softmax(3).to(values.dtype) @ values).view(queries.shape)
 
 
 def attend(heads: Heads, route: Route) -> Tensor:
@@ -98,9 +123,9 @@ def attend(heads: Heads, route: Route) -> Tensor:
         blocks = heads.with_parts(
             p.unflatten(0, (bucket.blocks, -1)).transpose(1, 2) for p in parts
         )
-        output = softmax_attention(blocks, bucket.mask, route.is_causal)
+        output = softmax_attention(blocks, bucket.bias, route.is_causal)
         outputs.append(output.transpose(1, 2).flatten(0, 1))
-    return torch.cat(outputs).index_select(0, route.unpadded)
+    return (torch.cat(outputs) if outputs[1:] else outputs[0]).index_select(0, route.unpadded)
 
 
 def self_attention(

@@ -68,7 +68,7 @@ class Bucket(NamedTuple):
     blocks: int
     queries: int
     keys: int
-    mask: Tensor | None  # [blocks, 1, queries or 1, keys]; True where a query sees a key
+    bias: Tensor | None  # [blocks, 1, queries or 1, keys]; see `as_bias`
 
 
 class Route(NamedTuple):
@@ -108,7 +108,7 @@ def route(
             inside = [(w[queries, :1] <= seen) & (seen < w[queries, 1:]) for w in windows]
             mask = mask & np.logical_or.reduce(inside)
         # Causal padding lies after every real query, and no mask lets the fastest kernels run.
-        needed = None if is_causal or mask.all() else torch.from_numpy(mask[:, None])
+        needed = None if is_causal or mask.all() else as_bias(torch.from_numpy(mask[:, None]))
         buckets.append(Bucket(len(members), queries.shape[1], keys.shape[1], needed))
         unpadded[queries[is_query]] = offset + np.flatnonzero(is_query)
         offset += queries.size
@@ -117,6 +117,11 @@ def route(
     orders = np.concatenate(query_parts), np.concatenate(key_parts), unpadded
     query_order, key_order, output_order = map(torch.from_numpy, orders)
     return Route(buckets, query_order, key_order, output_order, is_causal)
+
+
+def as_bias(sees: Tensor) -> Tensor:
+    """What attention adds to its scores: 0 where a query sees a key, and else minus infinity."""
+    return 1 - 1 / sees.view(torch.uint8).bfloat16()  # several times as quick as `where`
 
 
 def pad_spans(spans: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

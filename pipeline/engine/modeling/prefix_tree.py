@@ -11,7 +11,7 @@ from itertools import pairwise
 import numpy as np
 import torch
 
-from .packing import Bucket, Route, Tokens
+from .packing import Bucket, Route, Tokens, as_bias
 
 _QUERIES = 128  # in a block of attention
 _KEY_GRAIN = 64  # blocks share a bucket if their keys round up to one multiple of this
@@ -70,7 +70,9 @@ class PrefixTree:
             mask = is_key & (keys <= queries) & (queries < ends[keys])
             if window:
                 mask &= self.positions[queries] - self.positions[keys] < window
-            buckets.append(Bucket(len(members), size, longest, torch.from_numpy(mask[:, None])))
+            buckets.append(
+                Bucket(len(members), size, longest, as_bias(torch.from_numpy(mask[:, None])))
+            )
         order = np.concatenate(query_parts)
         orders = np.minimum(order, count - 1), np.concatenate(key_parts), order.argsort()[:count]
         query_order, key_order, output_order = map(torch.from_numpy, orders)

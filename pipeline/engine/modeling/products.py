@@ -10,7 +10,12 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 from transformers.pytorch_utils import Conv1D
 
+from .int8 import Int8Weight
+
+Weight = Tensor | Int8Weight
+
 _HAS_ONEDNN = torch.backends.mkldnn.is_available() and platform.machine() in ("x86_64", "AMD64")
+_HAS_BFLOAT16 = _HAS_ONEDNN and torch.cpu._is_avx512_bf16_supported()
 _USUAL_ROWS = 320
 _COMPILE_COST = 2_400_000  # as rows times the square of the width
 
@@ -29,6 +34,10 @@ def _suits_onednn(inputs: Tensor) -> bool:
     )
 
 
+def _suits_onednn_reduced(inputs: Tensor) -> bool:
+    return _HAS_BFLOAT16 and inputs.is_cpu and torch.is_autocast_enabled("cpu")
+
+
 def spare_rows(inputs: Tensor) -> int:
     """How many rows to add to [rows, width], so that its products have a shape seen before.
 
@@ -40,9 +49,12 @@ def spare_rows(inputs: Tensor) -> int:
     return -rows % (1 << grain.bit_length() - 1) if grain else 0
 
 
-def product(inputs: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
+def product(inputs: Tensor, weight: Weight, bias: Tensor | None = None) -> Tensor:
     """`F.linear` without a gradient. The weight may be a transposed view at no cost."""
-    if _suits_onednn(inputs):
+    if isinstance(weight, Int8Weight):
+        return weight.product(inputs, bias)
+    if weight.is_mkldnn or _suits_onednn(inputs):
+        inputs, bias = inputs.to(weight.dtype), bias if bias is None else bias.to(weight.dtype)
         return torch.ops.mkldnn._linear_pointwise(inputs, weight, bias, "none", [], "")
     return F.linear(inputs, weight, bias)
 
@@ -86,7 +98,7 @@ class Projection(nn.Module):
         super().__init__()
         self.weight, self.bias = layer.weight, layer.bias
         self.is_transposed = isinstance(layer, Conv1D)  # GPT-2 stores [inputs, outputs]
-        self.frozen: Tensor | None = None
+        self.frozen: Weight | None = None
 
     @property
     def matrix(self) -> Tensor:
@@ -99,14 +111,16 @@ class Projection(nn.Module):
         return linear(inputs, self.matrix, self.bias)
 
 
-def frozen(weight: Tensor) -> Tensor:
+def frozen(weight: Tensor, in_int8: bool = False) -> Weight:
     """The weight in the form that `product` reads fastest under the present autocast."""
     weight, device = weight.detach(), weight.device.type
-    if _suits_onednn(weight):
+    if in_int8:
+        return Int8Weight(weight, _USUAL_ROWS)
+    if torch.is_autocast_enabled(device):
+        weight = weight.to(torch.get_autocast_dtype(device))
+    if _suits_onednn(weight) or _suits_onednn_reduced(weight):
         return torch.ops.mkldnn._reorder_linear_weight(weight.contiguous(), _USUAL_ROWS)
-    return (
-        weight.to(torch.get_autocast_dtype(device)) if torch.is_autocast_enabled(device) else weight
-    )
+    return weight
 
 
 def hold_in_precision(parameters: Iterable[nn.Parameter]) -> None:
@@ -119,11 +133,11 @@ def hold_in_precision(parameters: Iterable[nn.Parameter]) -> None:
         )
 
 
-def freeze_projections(model: nn.Module) -> None:
+def freeze_projections(model: nn.Module, in_int8: bool = False) -> None:
     """For a model that will neither train nor move again."""
     for module in model.modules():
         if isinstance(module, Projection):
-            module.frozen = frozen(module.matrix)
+            module.frozen = frozen(module.matrix, in_int8)
 
 
 def use_fast_products(model: nn.Module) -> None:

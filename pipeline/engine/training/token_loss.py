@@ -7,7 +7,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from ..modeling.products import product, spare_rows, transposed_product
+from ..modeling.products import Weight, product, spare_rows, transposed_product
 
 _SLICE_LOGITS = {"cuda": 2**28}
 _DEFAULT_SLICE_LOGITS = 2**25
@@ -34,11 +34,15 @@ class Prediction(NamedTuple):
     def at(self, rows: slice) -> "Prediction":
         return Prediction(self.states[rows], self.boosts and self.boosts.at(rows), self.cap)
 
-    def logits(self, output_weight: Tensor) -> Tensor:
-        plain = product(self.states, output_weight).float()
+    def logits(self, output_weight: Weight) -> Tensor:
+        return self.quick_logits(output_weight).float()
+
+    def quick_logits(self, output_weight: Weight) -> Tensor:
+        """In the product's own type, unless something is computed from them."""
+        plain = product(self.states, output_weight)
         if self.cap:
-            return plain.div_(self.cap).tanh_().mul_(self.cap)
-        return plain if self.boosts is None else plain.scatter_add_(1, *self.boosts)
+            return plain.float().div_(self.cap).tanh_().mul_(self.cap)
+        return plain if self.boosts is None else plain.float().scatter_add_(1, *self.boosts)
 
 
 class Targets(NamedTuple):
@@ -78,7 +82,7 @@ def fast_loss(
 
 
 @torch.no_grad()
-def token_log_probs(prediction: Prediction, output_weight: Tensor, ids: Tensor) -> Tensor:
+def token_log_probs(prediction: Prediction, output_weight: Weight, ids: Tensor) -> Tensor:
     """[rows]: the log-probability of each row's token."""
     slices = (
         prediction.at(rows).logits(output_weight).log_softmax(1).gather(1, ids[rows, None])[:, 0]

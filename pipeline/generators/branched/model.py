@@ -9,6 +9,7 @@ from torch import Tensor
 from ...engine.modeling.attention import Memory
 from ...engine.modeling.backbone import Backbone, zero_embedding
 from ...engine.modeling.packing import Tokens
+from ...engine.modeling.products import Weight
 from ...engine.training.stepping import Losses
 from ...engine.training.token_loss import Boosts, Prediction
 from ...records import PRESENCES, Presence
@@ -75,7 +76,7 @@ class Branched(TransformerGenerator):
         terms["presence"] = presence_loss(encoding.presence, batch.replies.presences, replies)
         return objective + self.settings.presence_weight * terms["presence"], terms
 
-    def gold_log_probs(self, batch: Batch, encoding: Encoding, output_weight: Tensor) -> Tensor:
+    def gold_log_probs(self, batch: Batch, encoding: Encoding, output_weight: Weight) -> Tensor:
         given = super().gold_log_probs(batch, encoding, output_weight).view(-1, len(PRESENCES))
         return (given + encoding.presence[_EACH_ONCE]).logsumexp(1)
 

@@ -1,10 +1,13 @@
 """LoRA through PEFT, which is imported only when a model has an adapter: that takes seconds."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+from torch import Tensor
 from transformers import PreTrainedModel
 
+from ...engine.modeling.frozen_layers import LowRankLinear, RmsNorm
 from ...engine.modeling.integrity import reading
 from .base import Base
 from .settings import LoraSettings
@@ -17,6 +20,11 @@ class Adapter:
 
     def __init__(self, peft_model: Any) -> None:
         self._peft_model = peft_model
+        for module in peft_model.modules():  # they stay PEFT's and transformers', to save and merge
+            if hasattr(module, "lora_A"):
+                module.forward = partial(_adapted, module)
+            elif type(module).__name__.endswith("RMSNorm") and hasattr(module, "variance_epsilon"):
+                module.forward = partial(_normed, module)  # not Gemma's, which has another form
 
     @classmethod
     def add_to(cls, model: PreTrainedModel, settings: LoraSettings) -> "Adapter":
@@ -49,3 +57,12 @@ class Adapter:
     def merge(self) -> None:
         """Add it to the base's weights, and take its layers out."""
         self._peft_model.merge_and_unload()
+
+
+def _adapted(layer: Any, inputs: Tensor) -> Tensor:
+    base, a, b = layer.base_layer, layer.lora_A["default"].weight, layer.lora_B["default"].weight
+    return LowRankLinear.apply(inputs, base.weight, base.bias, a, b, layer.scaling["default"])
+
+
+def _normed(norm: Any, inputs: Tensor) -> Tensor:
+    return RmsNorm.apply(inputs, norm.weight, norm.variance_epsilon)

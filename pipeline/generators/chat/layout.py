@@ -3,17 +3,22 @@
 So a dialogue is encoded once for each speaker, and what dialogues have in common once for all.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor
 
+from ...engine.compute import ComputeSettings
 from ...engine.modeling.packing import Route, Tokens
 from ...engine.modeling.prefix_tree import PrefixTree, tree_size
+from ...engine.training.stepping import Packer
 from ..batches import Replies, ReplyList
 from .inputs import Example
+
+_CPU_PASS_TOKENS = 768  # a CPU is no quicker on more at once, which would only take memory
 
 
 class Batch(NamedTuple):
@@ -44,3 +49,11 @@ def pieces(dialogue: Example) -> Iterator[tuple[list[int], int]]:
     """See `batches.Pieces`."""
     for _, _, replies in dialogue.stretches_by_speaker():
         yield replies, tree_size(list(map(dialogue.sequence, replies)))
+
+
+def in_short_passes(
+    packer: Packer, dialogues: Sequence[Example], compute: ComputeSettings
+) -> Iterable[Batch]:
+    return packer(
+        dialogues, replace(compute, pass_tokens=min(compute.pass_tokens, _CPU_PASS_TOKENS))
+    )

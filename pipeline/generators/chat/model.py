@@ -19,6 +19,7 @@ from ...engine.modeling.integrity import require_intact
 from ...engine.modeling.origins import window
 from ...engine.modeling.packing import Tokens
 from ...engine.modeling.products import hold_in_precision
+from ...engine.training.stepping import Packer
 from ...engine.training.token_loss import Prediction
 from ...records import Dialogue, Dialogues, Presence
 from ..prompt import PROMPTS
@@ -27,8 +28,9 @@ from ..trainable import Start, Trainable
 from ..transformer import Encoded
 from .adapter import Adapter
 from .base import Base, open_codec, open_config
+from .codec import ChatCodec
 from .inputs import ChatInputs, Example
-from .layout import Batch, pack, pieces
+from .layout import Batch, in_short_passes, pack, pieces
 from .settings import ChatSettings
 
 if TYPE_CHECKING:
@@ -42,22 +44,17 @@ class Chat(Trainable):
     inputs: ChatInputs
 
     def __init__(
-        self, base: Base, settings: ChatSettings, lengths: Lengths, folder: Path | None = None
+        self,
+        model: Any,
+        chat: ChatCodec,
+        base: Base,
+        settings: ChatSettings,
+        lengths: Lengths,
+        folder: Path | None = None,
     ) -> None:
-        """From the base alone, or with what a folder holds of it after training."""
+        """Takes over a transformers model. An adapter is read from the folder, or else is new."""
         super().__init__()
-        name, revision = base.name, base.revision
-        if folder:
-            name, revision = (
-                (str(folder), None) if settings.tunes_all else (base.found_from(folder), revision)
-            )
-        config = open_config(name, revision)
-        # Frozen weights stay as they are stored until a precision is chosen.
-        dtype = torch.float32 if settings.tunes_all else "auto"
-        model: Any = read_weights(name, "generator", config, revision, dtype=dtype)
         model.requires_grad_(settings.tunes_all)
-        tokenizer = (str(folder), None) if folder else (name, revision)
-        chat = open_codec(*tokenizer, config, model.generation_config.eos_token_id)
         self.adapter = None
         if settings.train and (lora := settings.lora):
             self.adapter = (
@@ -75,6 +72,24 @@ class Chat(Trainable):
         self.pack = partial(pack, sliding_window=self.backbone.sliding_window)
 
     @classmethod
+    def open(
+        cls, base: Base, settings: ChatSettings, lengths: Lengths, folder: Path | None = None
+    ) -> Self:
+        """From the base alone, or with what a folder holds of it after training."""
+        name, revision = base.name, base.revision
+        if folder and settings.tunes_all:
+            name, revision = str(folder), None
+        elif folder:
+            name = base.found_from(folder)
+        config = open_config(name, revision)
+        # Frozen weights stay as they are stored until a precision is chosen.
+        dtype = torch.float32 if settings.tunes_all else "auto"
+        model: Any = read_weights(name, "generator", config, revision, dtype=dtype)
+        tokenizer = (str(folder), None) if folder else (name, revision)
+        chat = open_codec(*tokenizer, config, model.generation_config.eos_token_id)
+        return cls(model, chat, base, settings, lengths, folder)
+
+    @classmethod
     def untrained(
         cls,
         settings: ChatSettings,
@@ -83,12 +98,14 @@ class Chat(Trainable):
         dialogues: Dialogues,
         seed: int,
     ) -> Self:
-        return cls(Base.pinned(settings.backbone_among(shared)), settings, lengths)
+        return cls.open(Base.pinned(settings.backbone_among(shared)), settings, lengths)
 
     @classmethod
     def load(cls, folder: Path, settings: ChatSettings, lengths: Lengths) -> Self:
         require_intact(folder)
-        return cls(Base(**description_of(folder, "generator")["base"]), settings, lengths, folder)
+        return cls.open(
+            Base(**description_of(folder, "generator")["base"]), settings, lengths, folder
+        )
 
     def save(self, folder: Path, description: dict[str, Any]) -> None:
         self.inputs.reply_codec.source.save_pretrained(folder)
@@ -109,10 +126,15 @@ class Chat(Trainable):
             self.adapter.merge()
             self.adapter = None
 
-    def freeze(self) -> None:
+    def freeze(self, in_int8: bool) -> None:
         hold_in_precision(p for p in self.parameters() if not (self.adapter and p.requires_grad))
         self.merge_adapter()
-        super().freeze()
+        super().freeze(in_int8)
+
+    @property
+    def packer(self) -> Packer:
+        on_cpu = self.backbone.model.device.type == "cpu"
+        return partial(in_short_passes, super().packer) if on_cpu else super().packer
 
     def output_weight(self) -> Tensor:
         return self.backbone.output_weight()
@@ -165,7 +187,7 @@ def open_prompted(
         eighth = window(open_config(str(name), None)) // 8
         lengths = Lengths(profile=eighth, turn=eighth, context=2 * eighth)
     base = Base(str(name), None, Path(name).is_dir())
-    return Chat(base, ChatSettings(prompt=prompt, train=False), lengths).eval()
+    return Chat.open(base, ChatSettings(prompt=prompt, train=False), lengths).eval()
 
 
 MODEL = Chat
