@@ -45,7 +45,7 @@ class _Task(NamedTuple):
         return cls(_never_ending(subject), exchanges, prompts)
 
     def ours(self, row: ModelSettings = MLE, **changes: Any) -> Work:
-        settings = replace(PLAIN, **{"precision": self.subject.precision} | changes)
+        settings = replace(replace(PLAIN, precision=self.subject.precision), **changes)
         return warm_search(
             self.subject.generator(row), settings, self.subject.worker, self.exchanges
         )

@@ -85,6 +85,7 @@ def product_rate(worker: Worker) -> float:
     left, right = torch.randn(2, size, size, device=worker.device)
     with worker.autocast("auto"):
         packed = frozen(right)
+        assert isinstance(packed, torch.Tensor)
         left = left.to(packed.dtype)
         ways = [lambda: product(left, packed), lambda: left @ right]
         return 2 * size**3 / min(timed(way)[0] for way in ways for _ in range(20))

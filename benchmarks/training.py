@@ -32,7 +32,7 @@ Steps = list[tuple[float, float]]  # seconds and loss
 
 _RATE, _IGNORED = 1e-5, -100
 ATTENTIONS = ("sdpa", "eager")  # in bfloat16 on a CPU, transformers' default is not its fastest
-_COMPUTE = ComputeSettings(pass_tokens=32768)  # as the presets for a GPU have it
+COMPUTE = ComputeSettings(pass_tokens=32768)  # as the presets for a GPU have it
 HAS_TRL = bool(find_spec("trl"))
 
 
@@ -122,7 +122,7 @@ def unlikelihood_cost(
 
 
 def step(stepper: Stepper, examples: Sequence[EncodedDialogue]) -> float:
-    batches = list(stepper.model.packer(examples, _COMPUTE))
+    batches = list(stepper.model.packer(examples, COMPUTE))
     return stepper.step(batches, _RATE)["loss"].item()
 
 

@@ -34,6 +34,7 @@ class Answer(NamedTuple):
 class Responder:
     def __init__(self, decoder: Decoder, ranker: Ranker) -> None:
         self._decoder, self._ranker = decoder, ranker
+        decoder.keep_last_context()
 
     @classmethod
     def load(cls, folder: str | Path, device: str = "auto") -> "Responder":
@@ -94,7 +95,7 @@ class Responder:
                 raise InputError(f"a reply has {len(ids)} tokens; this model reads up to {limit}")
         for exchange in exchanges[:1]:
             self._warn_of_cuts(exchange)
-        return [each.log_prob for each in self._decoder.log_probs(exchanges)]
+        return self._decoder.rival_log_probs(exchanges)
 
     def _warn_of_cuts(self, exchange: Exchange) -> None:
         model = self._decoder.model

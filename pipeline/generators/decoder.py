@@ -13,10 +13,12 @@ from ..engine.compute import ComputeSettings
 from ..engine.decoding.beam_search import Hypothesis, diverse_beam_search
 from ..engine.decoding.cache import Beams
 from ..engine.decoding.settings import DecodingSettings
+from ..engine.modeling.backbone import Backbone
 from ..engine.modeling.devices import Worker
 from ..engine.modeling.int8 import require_int8
 from ..engine.modeling.packing import indices
 from ..engine.modeling.products import frozen
+from ..engine.modeling.recall import Recall
 from ..engine.modeling.settings import Precision
 from ..engine.training.token_loss import centred
 from ..errors import InputError
@@ -88,6 +90,24 @@ class Decoder:
             with self.worker.autocast(self._precision):
                 scored += self._score_gold(part, packed, self.model.encode(packed.batch))
         return scored
+
+    @torch.inference_mode()
+    def rival_log_probs(self, exchanges: Sequence[Exchange]) -> list[float]:
+        """For exchanges that differ only in their reply, which ends the dialogue."""
+        scored = []
+        for part in self._passes(exchanges, 0):
+            examples = self.model.examples([e.dialogue for e in part], [[e.turn] for e in part])
+            batch = self.worker.move(self.model.pack_rivals(examples))
+            with self.worker.autocast(self._precision):
+                encoding = self.model.encode(batch)
+                scored += self.model.gold_log_probs(batch, encoding, self._output_weight).tolist()
+        return scored
+
+    def keep_last_context(self) -> None:
+        """For a conversation: each call then encodes only what the one before did not."""
+        for module in self.model.modules():
+            if isinstance(module, Backbone):
+                module.recall = Recall()
 
     def _passes(self, exchanges: Sequence[Exchange], written: int) -> Iterator[list[Exchange]]:
         sized = zip(exchanges, self.model.inputs.context_sizes(exchanges), strict=True)

@@ -25,6 +25,11 @@ class EncodedDialogue(msgspec.Struct, frozen=True, array_like=True):
     replies: list[int]  # the turns to predict, in order
     context_starts: list[int]  # for each turn, the first turn that it sees as a reply
     negatives: list[list[int]]  # for each turn: index of a target, token to penalise there, ...
+    rivals: int  # so many of the last turns are other replies in place of the one before them
+
+    def place(self, turn: int) -> int:
+        """The turn in whose place this one stands: its own, unless it is a rival."""
+        return min(turn, len(self.turns) - 1 - self.rivals)
 
     def reply(self, turn: int) -> list[int]:
         return self.cut_replies[turn][:-1] if turn in self.cut_replies else self.turns[turn]
@@ -48,6 +53,28 @@ class EncodedDialogue(msgspec.Struct, frozen=True, array_like=True):
         return (
             (first, *own) for first, turns in self.stretches() for own in self.by_speaker(turns)
         )
+
+
+def as_rivals(examples: Sequence[EncodedDialogue]) -> EncodedDialogue:
+    """One example for several that differ only in their last turn, which is their reply."""
+    first, *others = examples
+    last = len(first.turns) - 1
+    by_turn = ("turns", "is_target", "speakers", "presences", "context_starts", "negatives")
+    return msgspec.structs.replace(
+        first,
+        **{
+            key: getattr(first, key) + [getattr(own, key)[last] for own in others]
+            for key in by_turn
+        },
+        cut_replies=first.cut_replies
+        | {
+            at: own.cut_replies[last]
+            for at, own in enumerate(examples, last)
+            if last in own.cut_replies
+        },
+        replies=list(range(last, last + len(examples))),
+        rivals=len(others),
+    )
 
 
 def next_tokens(turn: list[int]) -> list[int]:
@@ -96,6 +123,7 @@ class InputBuilder:
                     replies=dialogue.targets() if replies is None else sorted(replies[index]),
                     context_starts=context_starts(list(map(len, turns)), self.lengths.context),
                     negatives=[[] for _ in turns],
+                    rivals=0,
                 )
             )
         return encoded

@@ -14,7 +14,7 @@ from ..engine.training.stepping import Losses, Packer
 from ..engine.training.token_loss import Prediction, Targets, fast_loss, token_log_probs
 from ..records import Dialogue, Dialogues, Presence
 from .batches import Replies, in_passes, stretch_pieces
-from .inputs import EncodedDialogue, InputBuilder
+from .inputs import EncodedDialogue, InputBuilder, as_rivals
 from .settings import GeneratorSettings, Lengths
 
 if TYPE_CHECKING:
@@ -102,6 +102,10 @@ class Trainable(nn.Module, ABC):
     def pack_to_score(self, examples: Sequence[Any]) -> Any:
         """For `gold_log_probs` and `start`, which may use no label."""
         return self.pack(examples)
+
+    def pack_rivals(self, examples: Sequence[Any]) -> Any:
+        """As `pack_to_score`, for examples that differ only in their last turn, the reply."""
+        return self.pack_to_score([as_rivals(examples)])
 
     def gold_log_probs(self, batch: Any, encoding: Any, output_weight: Weight) -> Tensor:
         """[replies]"""

@@ -24,7 +24,9 @@ class Encoded(NamedTuple):
 def encode_row(backbone: Backbone, batch: Any, marks: Tensor | None) -> Encoded:
     """`marks` is added to the word embeddings."""
     memory: Memory = []
-    return Encoded(backbone(batch.tokens, marks, self_attention(batch.route, memory)), memory)
+    return Encoded(
+        backbone.encode(batch.tokens, marks, self_attention(batch.route, memory)), memory
+    )
 
 
 class TransformerGenerator(Trainable):

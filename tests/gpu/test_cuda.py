@@ -7,7 +7,7 @@ import torch
 import transformers
 from pytest import approx
 
-from benchmarks.gpu import made_up_dialogues
+from benchmarks.gpu import made_up_chat, made_up_dialogues
 from benchmarks.subject import BPDG, MLE, Subject
 from pipeline.engine.decoding.settings import DecodingSettings
 from pipeline.engine.modeling.codec import Codec
@@ -21,10 +21,13 @@ from pipeline.records import texts_of
 
 needs_cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no CUDA device")
 BIPERSONA = BranchedSettings(presence_weight=0.1)
+CHAT = "chat"
 # On the CPU too, so that these tests stay in working order between runs on a GPU.
 pytestmark = [
     pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=needs_cuda)]),
-    pytest.mark.parametrize("row", [MLE, BPDG, BIPERSONA], ids=["mle", "bpdg", "bipersona"]),
+    pytest.mark.parametrize(
+        "row", [MLE, BPDG, BIPERSONA, CHAT], ids=["mle", "bpdg", "bipersona", "chat"]
+    ),
 ]
 
 DIALOGUES = made_up_dialogues(8, 5, 6, 4)
@@ -33,6 +36,10 @@ CPU = Worker(torch.device("cpu"))
 
 def generator(row):
     torch.manual_seed(0)
+    if row is CHAT:
+        shape = {"num_hidden_layers": 2, "hidden_size": 128, "intermediate_size": 128}
+        shape |= {"num_attention_heads": 4, "num_key_value_heads": 2, "vocab_size": 2000}
+        return made_up_chat(DIALOGUES, CPU, **shape).generator(train=True)
     codec = Codec.learn(texts_of(DIALOGUES), 1000)
     config = transformers.GPT2Config(vocab_size=codec.size, n_embd=128, n_layer=2, n_head=2)
     return Subject(transformers.GPT2LMHeadModel(config), codec, DIALOGUES, CPU).generator(row)

@@ -120,7 +120,7 @@ def _best_next(
     settings: DecodingSettings,
 ) -> tuple[Tensor, Tensor]:
     """The log-probabilities and ids of all the tokens that a beam could be continued with."""
-    log_probs = logits.log_softmax(1)
+    log_probs, logits = logits.log_softmax(1), logits.float()  # where maxima are found quicker
     if unwritable is not None:
         logits.index_fill_(1, unwritable, _NEVER)
     _forbid(logits, written, end_ids, settings)
@@ -129,7 +129,7 @@ def _best_next(
     else:  # earlier groups penalise at most beams - size tokens, and some tokens end
         values, ids = top_tokens(logits, settings.beams + len(end_ids))
     # From the best token's, which lies nearest to zero, so that bfloat16 rounds it least.
-    values, best = values.float(), log_probs.gather(1, ids[:, :1])
+    best = log_probs.gather(1, ids[:, :1])
     return (values - values[:, :1] + best).nan_to_num(_NEVER, neginf=_NEVER), ids
 
 
@@ -168,7 +168,7 @@ def _forbid(logits: Tensor, written: Tensor, end_ids: Tensor, settings: Decoding
     if 0 < (n := settings.no_repeat_ngram) <= written.shape[1]:
         ngrams = written.unfold(1, n, 1)
         would_repeat = (ngrams[:, :, :-1] == ngrams[:, -1:, 1:]).all(2)
-        logits.scatter_add_(1, ngrams[:, :, -1], torch.where(would_repeat, _NEVER, 0.0).to(logits))
+        logits.scatter_add_(1, ngrams[:, :, -1], torch.where(would_repeat, _NEVER, 0.0))
 
 
 def top_tokens(scores: Tensor, count: int) -> tuple[Tensor, Tensor]:

@@ -17,6 +17,7 @@ from .codec import Codec
 from .origins import GPT1, Texts, first_position, open_origin, read_config, window
 from .packing import Tokens
 from .products import spare_rows, use_fast_products
+from .recall import Recall
 from .scratch import start_attention_as_identity
 from .settings import SCRATCH, BackboneSettings, Kind
 
@@ -32,6 +33,7 @@ class Backbone(nn.Module):
         self.logit_cap: float | None = getattr(model.config, "final_logit_softcapping", None)
         if self.model_type != GPT1:
             model.set_attn_implementation(ROUTED)
+        self.recall: Recall | None = None
         use_fast_products(model.base_model)
         # The Llama family has no dropout of its own.
         has_dropout = any(isinstance(module, nn.Dropout) for module in model.modules())
@@ -87,6 +89,12 @@ class Backbone(nn.Module):
             **({} if types is None else {"token_type_ids": types[None]}),
         )
         return output.last_hidden_state.squeeze(0)[:count]
+
+    def encode(self, tokens: Tokens, extra: Tensor | None, router: Router) -> Tensor:
+        """`forward` for a row of contexts, less what `recall` has kept of the row before."""
+        if self.recall:
+            return self.recall.encode(self, tokens, extra, router)
+        return self(tokens, extra, router)
 
     def memory_of(self, states: Tensor) -> Memory:
         """The keys and values that each layer's own projections make of these states."""

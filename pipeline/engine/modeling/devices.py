@@ -13,9 +13,11 @@ from torch import Tensor
 
 from ...errors import InputError
 from .settings import Precision
+from .shipping import Parcel, mapped
 
 Item = TypeVar("Item")
 
+_TAKES_PARCELS = ("cuda",)
 _M_TRIM_THRESHOLD, _M_MMAP_MAX = -1, -4  # from malloc.h
 
 
@@ -99,14 +101,14 @@ class Worker:
 
     def move(self, batch: Any) -> Any:
         """Copy the tensors of nested named tuples and lists to the device."""
-        if isinstance(batch, Tensor):
-            # An unblocked copy from ordinary memory is only safe on CUDA.
-            return batch.to(self.device, non_blocking=self.device.type == "cuda")
-        if isinstance(batch, list):
-            return [self.move(part) for part in batch]
-        if hasattr(batch, "_make"):
-            return batch._make(map(self.move, batch))
-        return batch
+        if isinstance(parcel := self.for_moving(batch), Parcel):
+            return parcel.open_on(self.device)
+        return mapped(batch, Tensor, lambda tensor: tensor.to(self.device))
+
+    def for_moving(self, batch: Any) -> Any:
+        """The host's part of `move`, which a loader process can do ahead of time."""
+        is_needed = self.device.type in _TAKES_PARCELS and not isinstance(batch, Parcel)
+        return Parcel.of(batch) if is_needed else batch
 
 
 def _keep_freed_memory() -> None:

@@ -26,9 +26,9 @@ class Int8Weight:
 
     def product(self, inputs: Tensor, bias: Tensor | None) -> Tensor:
         dtype = torch.bfloat16 if torch.is_autocast_enabled("cpu") else torch.float32
-        rows = inputs.flatten(0, -2)
+        rows = inputs.flatten(0, -2).to(torch.float32, copy=True)
         scales = _scales(rows)
-        steps = rows.to(torch.float32, copy=True).mul_(1 / scales).add_(_ZERO + 0.5).to(torch.uint8)
+        steps = rows.mul_(1 / scales).add_(_ZERO + 0.5).to(torch.uint8)
         weight = self._packed, self._scales, self._zeros
         outputs = torch.ops.onednn.qlinear_pointwise(
             steps, 1.0, _ZERO, *weight, None, 1.0, 0, dtype, "none", [], ""
@@ -41,5 +41,7 @@ class Int8Weight:
 
 def _scales(rows: Tensor) -> Tensor:
     """[rows, 1]. bfloat16 holds them exactly, and rounds them by less than the half step spare."""
-    largest = rows.abs().amax(1, keepdim=True).float().clamp(min=1e-12)
+    largest = torch.maximum(rows.amax(1, keepdim=True), -rows.amin(1, keepdim=True)).clamp(
+        min=1e-12
+    )
     return (largest / (_LARGEST - 0.5)).bfloat16().float()

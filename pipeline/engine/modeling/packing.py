@@ -6,12 +6,15 @@ about one size.
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor
+
+_STRETCH = 128  # queries
+_KEY_GRAIN = 64  # stretches share a bucket if their keys round up to one multiple of this
 
 
 class Span(NamedTuple):
@@ -92,6 +95,20 @@ def route(
     Each of `windows` is [tokens, 2] and gives every query a span of keys. With any given, a query
     sees just those keys of its block that lie in one of its spans.
     """
+
+    def in_windows(queries: np.ndarray, keys: np.ndarray) -> np.ndarray:
+        return np.logical_or.reduce(
+            [(w[queries, 0] <= keys) & (keys < w[queries, 1]) for w in windows]
+        )
+
+    if windows and len(blocks) == 1 and (count := blocks[0].queries.size) > 2 * _STRETCH:
+        every = np.arange(*blocks[0].keys)  # such as many replies to one context: each sees few
+
+        def seen_by(own: Span) -> np.ndarray:
+            return every[in_windows(np.arange(*own)[:, None], every).any(0)]
+
+        return route_by_stretches(count, seen_by, in_windows)
+
     by_size: defaultdict[int, list[Block]] = defaultdict(list)
     for block in blocks:
         by_size[int(math.log2(block.queries.size * block.keys.size))].append(block)
@@ -104,9 +121,7 @@ def route(
         keys, is_key = pad_spans(np.array([block.keys for block in members]))
         mask = is_key[:, None]
         if windows:
-            seen = keys[:, None]
-            inside = [(w[queries, :1] <= seen) & (seen < w[queries, 1:]) for w in windows]
-            mask = mask & np.logical_or.reduce(inside)
+            mask = mask & in_windows(queries[:, :, None], keys[:, None])
         # Causal padding lies after every real query, and no mask lets the fastest kernels run.
         needed = None if is_causal or mask.all() else as_bias(torch.from_numpy(mask[:, None]))
         buckets.append(Bucket(len(members), queries.shape[1], keys.shape[1], needed))
@@ -117,6 +132,38 @@ def route(
     orders = np.concatenate(query_parts), np.concatenate(key_parts), unpadded
     query_order, key_order, output_order = map(torch.from_numpy, orders)
     return Route(buckets, query_order, key_order, output_order, is_causal)
+
+
+def route_by_stretches(
+    count: int,
+    seen_by: Callable[[Span], np.ndarray],
+    sees: Callable[[np.ndarray, np.ndarray], np.ndarray],
+) -> Route:
+    """Cut a row of `count` queries into equal stretches, each with just the keys that it needs.
+
+    `seen_by` gives those keys, and `sees` tells for queries and keys that broadcast.
+    """
+    size = -(-count // -(-count // _STRETCH))
+    by_size: defaultdict[int, list[tuple[int, np.ndarray]]] = defaultdict(list)
+    for start in range(0, count, size):
+        seen = seen_by(Span(start, min(start + size, count)))
+        by_size[-(-len(seen) // _KEY_GRAIN)].append((start, seen))
+
+    buckets, query_parts, key_parts = [], [], []
+    for members in by_size.values():
+        starts, own_keys = zip(*members, strict=True)
+        longest = max(sizes := list(map(len, own_keys)))
+        queries = np.array(starts)[:, None] + np.arange(size)
+        keys = np.stack([np.pad(own, (0, longest - len(own)), "edge") for own in own_keys])
+        mask = np.arange(longest) < np.array(sizes)[:, None, None]
+        mask = mask & sees(np.minimum(queries, count - 1)[:, :, None], keys[:, None])
+        buckets.append(Bucket(len(keys), size, longest, as_bias(torch.from_numpy(mask[:, None]))))
+        query_parts.append(queries.ravel())
+        key_parts.append(keys.ravel())
+    order = np.concatenate(query_parts)
+    orders = np.minimum(order, count - 1), np.concatenate(key_parts), order.argsort()[:count]
+    query_order, key_order, output_order = map(torch.from_numpy, orders)
+    return Route(buckets, query_order, key_order, output_order, is_causal=False)
 
 
 def as_bias(sees: Tensor) -> Tensor:

@@ -4,17 +4,13 @@ The row lists the tree of prefixes depth first. So a token sees another if that 
 it and has it in its subtree, and a stretch of the row sees only itself and the path to its start.
 """
 
-from collections import defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
 import torch
 
-from .packing import Bucket, Route, Tokens, as_bias
-
-_QUERIES = 128  # in a block of attention
-_KEY_GRAIN = 64  # blocks share a bucket if their keys round up to one multiple of this
+from .packing import Route, Tokens, route_by_stretches
 
 
 def shared_size(first: Sequence[int], second: Sequence[int]) -> int:
@@ -50,30 +46,12 @@ class PrefixTree:
 
     def route(self, window: int | None = None) -> Route:
         """Each token sees its own path, or the last `window` tokens of it."""
-        count, ends = len(self.ids), self._subtree_ends
-        size = -(-count // -(-count // _QUERIES))
-        by_size: defaultdict[int, list[tuple[int, np.ndarray]]] = defaultdict(list)
-        for start in range(0, count, size):
-            seen = np.flatnonzero(ends[: start + size] > start)
-            by_size[-(-len(seen) // _KEY_GRAIN)].append((start, seen))
+        ends, positions = self._subtree_ends, self.positions
 
-        buckets, query_parts, key_parts = [], [], []
-        for members in by_size.values():
-            starts, seen_by = zip(*members, strict=True)
-            longest = max(map(len, seen_by))
-            queries = np.array(starts)[:, None, None] + np.arange(size)[:, None]
-            keys = np.stack([np.pad(own, (0, longest - len(own)), "edge") for own in seen_by])
-            is_key = np.arange(longest) < np.array(list(map(len, seen_by)))[:, None, None]
-            query_parts.append(queries.ravel())
-            key_parts.append(keys.ravel())
-            queries, keys = np.minimum(queries, count - 1), keys[:, None]
-            mask = is_key & (keys <= queries) & (queries < ends[keys])
-            if window:
-                mask &= self.positions[queries] - self.positions[keys] < window
-            buckets.append(
-                Bucket(len(members), size, longest, as_bias(torch.from_numpy(mask[:, None])))
-            )
-        order = np.concatenate(query_parts)
-        orders = np.minimum(order, count - 1), np.concatenate(key_parts), order.argsort()[:count]
-        query_order, key_order, output_order = map(torch.from_numpy, orders)
-        return Route(buckets, query_order, key_order, output_order, is_causal=False)
+        def sees(queries: np.ndarray, keys: np.ndarray) -> np.ndarray:
+            on_path = (keys <= queries) & (queries < ends[keys])
+            return on_path & (positions[queries] - positions[keys] < window) if window else on_path
+
+        return route_by_stretches(
+            len(ends), lambda own: np.flatnonzero(ends[: own.end] > own.start), sees
+        )

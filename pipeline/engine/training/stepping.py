@@ -39,7 +39,7 @@ class Batches(torch.utils.data.Dataset[list[Any]]):
 
     def __getitem__(self, step: int) -> list[Any]:
         if own := [self._examples[index] for index in self._worker.share(self._steps[step])]:
-            return list(self._packer(own, self._compute))
+            return list(map(self._worker.for_moving, self._packer(own, self._compute)))
         # Every worker must take part in a short last step, if only with a batch that counts for 0.
         filler = next(iter(self._packer([self._examples[0]], self._compute)))
         return [filler._replace(counts=(0,) * len(filler.counts))]

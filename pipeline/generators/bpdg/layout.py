@@ -52,7 +52,7 @@ def pack(dialogues: Sequence[Example], settings: BpdgSettings) -> Batch:
         profiles += pair
         for first, turns in dialogue.stretches():
             start, seen_by, first_reply = len(row), {}, len(reply_row)
-            for turn in range(first, turns[-1]):
+            for turn in range(first, dialogue.place(turns[-1])):
                 speaker = 1 + 2 * index + dialogue.speakers[turn]
                 span = row.add(dialogue.turns[turn], len(row) - start, speaker)
                 seen_by[turn + 1] = Span(start, span.end)
@@ -64,7 +64,7 @@ def pack(dialogues: Sequence[Example], settings: BpdgSettings) -> Batch:
                 seen = [pair[speaker] for speaker in (1 - robot, robot)[2 - profile_count :]]
                 first_own = len(reply_row)
                 for turn in own:
-                    context = seen_by[turn]
+                    context = seen_by[dialogue.place(turn)]
                     span = reply_row.add(dialogue.reply(turn), context.size, _NO_SPEAKER)
                     reply_spans.append(span)
                     replies.add(dialogue, (index, turn), span, context.size, [*seen, context])

@@ -39,12 +39,13 @@ def pack(dialogues: Sequence[EncodedDialogue], every_presence: bool = False) -> 
             row.add(dialogue.profiles[robot], 0, ROBOT_PROFILE)
             robots_words = Span(user.end + 1, len(row))
             prefixes = {}
-            for turn in range(first, own[-1]):
+            for turn in range(first, dialogue.place(own[-1])):
                 role = ROBOT if dialogue.speakers[turn] == robot else USER
                 end = row.add(dialogue.turns[turn], len(row) - user.end, role).end
                 prefixes[turn + 1] = Span(user.end, end)
             for turn in own:
-                prefix, views = prefixes[turn], [users_words, robots_words, prefixes[turn]]
+                prefix = prefixes[dialogue.place(turn)]
+                views = [users_words, robots_words, prefix]
                 presences = range(len(PRESENCES)) if every_presence else [dialogue.presences[turn]]
                 for presence in presences:
                     span = row.add(dialogue.reply(turn), prefix.size, FIRST_BRANCH_ROLE + presence)

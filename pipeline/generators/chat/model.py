@@ -147,10 +147,13 @@ class Chat(Trainable):
         everyone = self.settings.speakers == "both"
         return self.examples(dialogues, None if everyone else list(map(learnt, dialogues)))
 
+    def pack_rivals(self, examples: Sequence[Any]) -> Batch:
+        return self.pack(examples)  # the tree finds what they share
+
     def encode(self, batch: Batch, force: Presence | None = None) -> Encoded:
         memory: Memory = []
         router = self_attention(batch.route, None if self.training else memory, batch.sliding_route)
-        return Encoded(self.backbone(batch.tokens, None, router), memory)
+        return Encoded(self.backbone.encode(batch.tokens, None, router), memory)
 
     def predict(self, batch: Batch, encoding: Encoded) -> Prediction:
         return self._prediction(encoding.states.index_select(0, batch.replies.rows))

@@ -34,14 +34,16 @@ def pack(dialogues: Sequence[Example], profile_count: int) -> Batch:
             profiles = [(1 - robot, USER_PROFILE), (robot, ROBOT_PROFILE)][2 - profile_count :]
             for speaker, role in profiles:
                 row.add(dialogue.profiles[speaker], len(row) - start, role)
-            for turn in range(first, own[-1] + 1):
+            for turn in range(first, dialogue.place(own[-1]) + 1):
                 role = ROBOT if dialogue.speakers[turn] == robot else USER
                 prefix = Span(start, len(row))
                 span = row.add(dialogue.turns[turn], prefix.size, role)
                 if turn in own:
                     placed.append((turn, prefix, span))
+            placed += [(rival, prefix, span) for rival in own if rival > turn]
             for turn, prefix, span in placed:
-                if turn in dialogue.cut_replies:  # the sequence holds its end, and not its start
+                # The sequence holds no rival, and of a cut reply the end, not the start.
+                if turn in dialogue.cut_replies or turn > dialogue.place(turn):
                     span = row.add(dialogue.reply(turn), prefix.size, ROBOT)
                     branches.append((span, prefix))
                 replies.add(dialogue, (index, turn), span, prefix.size, [prefix])

@@ -45,7 +45,7 @@ def pack(dialogues: Sequence[EncodedDialogue]) -> Batch:
         for turn in dialogue.replies:
             ids, start = dialogue.reply(turn), len(histories) * longest
             replies.add(dialogue, (index, turn), Span(start, start + len(ids)), 0, [Span(0, 0)])
-            seen = dialogue.turns[dialogue.context_starts[turn] : turn]
+            seen = dialogue.turns[dialogue.context_starts[turn] : dialogue.place(turn)]
             histories.append(indices([token for earlier in seen for token in earlier]))
             inputs.append(indices(ids))
     packed = replies.finish()
