@@ -5,6 +5,8 @@ from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any
 
+import torch
+
 from pipeline.engine.modeling.backbone import Backbone
 from pipeline.engine.modeling.codec import Codec
 from pipeline.engine.modeling.devices import Worker
@@ -51,6 +53,7 @@ class Subject:
         return name + "_bfloat16" * (self.is_reduced and not self.on_gpu)
 
     def generator(self, settings: ModelSettings = MLE, memory: MemorySource = "layer") -> Trainable:
+        torch.manual_seed(0)  # of what the family adds
         backbone = Backbone(deepcopy(self.stock), self.codec)
         if not isinstance(settings, BpdgSettings):
             return model_class(settings)(backbone, settings, LENGTHS)

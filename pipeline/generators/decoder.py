@@ -70,7 +70,8 @@ class Decoder:
         )
         with worker.autocast(self._precision):
             model.freeze(in_int8)
-            self._output_weight = frozen(centred(model.output_weight(), model.logit_cap), in_int8)
+            output_weight = centred(model.output_weight(), model.logit_cap)
+            self._output_weight = frozen(output_weight, in_int8, is_output=True)
 
     @property
     def reads_user(self) -> bool:

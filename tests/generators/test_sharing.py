@@ -113,6 +113,18 @@ def test_int8_products_are_within_their_rounding_for_rows_of_any_size():
     assert (errors.norm(dim=1) < 0.02 * (inputs @ weight.T).norm(dim=1)).all()
 
 
+@needs_int8
+def test_a_huge_feature_leaves_the_others_of_an_output_layer_their_precision():
+    torch.manual_seed(0)
+    inputs, weight = torch.randn(50, 64), torch.randn(24, 64)
+    inputs[:, 7] = 300
+    plain, sparing = (
+        (Int8Weight(weight, 32, spares).product(inputs, None) - inputs @ weight.T).norm()
+        for spares in (False, True)
+    )
+    assert sparing < plain / 20
+
+
 def test_int8_is_refused_where_it_would_overflow(monkeypatch):
     monkeypatch.setattr(torch.cpu, "_is_vnni_supported", lambda: False)
     with pytest.raises(InputError, match="int8 needs a CPU with AVX-512 VNNI"):

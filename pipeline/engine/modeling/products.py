@@ -111,11 +111,11 @@ class Projection(nn.Module):
         return linear(inputs, self.matrix, self.bias)
 
 
-def frozen(weight: Tensor, in_int8: bool = False) -> Weight:
+def frozen(weight: Tensor, in_int8: bool = False, is_output: bool = False) -> Weight:
     """The weight in the form that `product` reads fastest under the present autocast."""
     weight, device = weight.detach(), weight.device.type
     if in_int8:
-        return Int8Weight(weight, _USUAL_ROWS)
+        return Int8Weight(weight, _USUAL_ROWS, spares_outliers=is_output)
     if torch.is_autocast_enabled(device):
         weight = weight.to(torch.get_autocast_dtype(device))
     if _suits_onednn(weight) or _suits_onednn_reduced(weight):
