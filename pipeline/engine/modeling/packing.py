@@ -13,8 +13,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-_STRETCH = 128  # queries
-_KEY_GRAIN = 64  # stretches share a bucket if their keys round up to one multiple of this
+_STRETCH = 96  # queries
+_KEY_GRAIN = 128  # stretches share a bucket if their keys round up to one multiple of this
 
 
 class Span(NamedTuple):

@@ -18,7 +18,7 @@ from ...engine.training.stepping import Packer
 from ..batches import Replies, ReplyList
 from .inputs import Example
 
-_CPU_PASS_TOKENS = 768  # a CPU is no quicker on more at once, which would only take memory
+_CPU_PASS_TOKENS = 1024  # a CPU is no quicker on more at once, which would only take memory
 
 
 class Batch(NamedTuple):
