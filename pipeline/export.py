@@ -95,7 +95,7 @@ def _differences(decoding: DecodingSettings, ranker: Ranker, bfloat16: bool) -> 
     if decoding.no_repeat_ngram:
         notes.append("`no_repeat_ngram` is left behind: transformers' also counts the prompt.")
     if bfloat16 or decoding.precision != "float32":
-        notes.append("With bfloat16 on either side, a close call between tokens may go either way.")
+        notes.append("In a reduced precision, a close call between tokens may go either way.")
     return notes
 
 
