@@ -68,7 +68,10 @@ def measure(worker: Worker, batch_size: int, steps: int, **shape: Any) -> Figure
     def subject(config: Any, dialogues: list[Dialogue]) -> Subject:
         torch.manual_seed(0)
         stock = transformers.AutoModelForCausalLM.from_config(config)
-        return Subject(stock, Codec.learn(texts_of(dialogues), 2000), dialogues, worker, precision)
+        codec = Codec.learn(texts_of(dialogues), 2000)
+        # Our search would skip the ids that have no text, and a peer's would not.
+        codec.tokenizer.add_tokens([f"<{id_}>" for id_ in range(codec.size, config.vocab_size)])
+        return Subject(stock, codec, dialogues, worker, precision)
 
     gpt2 = for_model("gpt2", activation_function="gelu_pytorch_tanh", **no_dropout | shape)
     personachat = subject(gpt2, made_up_dialogues(batch_size * (steps + 2), 14, 12, 8))
