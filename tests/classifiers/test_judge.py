@@ -1,6 +1,8 @@
 import json
+from collections import Counter
 from dataclasses import replace
 from pathlib import Path
+from random import Random
 
 import pytest
 import torch
@@ -14,6 +16,13 @@ from pipeline.classifiers.judge_training import judge_task
 from pipeline.classifiers.judging import MOST_TURNS, Judging, earlier_turns, facts_of
 from pipeline.classifiers.nli_head import nli_rows
 from pipeline.classifiers.plain_text import plain_text
+from pipeline.classifiers.recombining import (
+    as_in_chat,
+    of_one_speaker,
+    of_strangers,
+    questions_in,
+    through_a_fact,
+)
 from pipeline.engine.modeling.backbone import Backbone
 from pipeline.engine.modeling.digest import folder_digest
 from pipeline.engine.modeling.settings import BackboneSettings
@@ -146,7 +155,34 @@ def test_a_large_file_does_not_crowd_out_the_other_kinds_of_pairs():
         return [JudgedPair(f"{verdict} {n}", "a", verdict) for n in range(count)]
 
     task = judge_task(pairs("neutral", 5000), SETTINGS, 0, pairs("consistent", 50))
-    assert sum(pair.verdict == "consistent" for pair in (*task.train, *task.dev)) == 50
+    verdicts = Counter(pair.verdict for pair in (*task.train, *task.dev))
+    assert verdicts == {"neutral": 100 * 8 // 14, "consistent": 100 * 6 // 14}
+
+
+def test_recombined_pairs_follow_from_the_given_ones():
+    def made(pairs):
+        return {(pair.reply, pair.fact, pair.verdict) for pair in pairs}
+
+    turns = [JudgedPair("no pets", fact, "contradicted") for fact in ("a dog", "I walk it")]
+    assert made(of_one_speaker(turns)) == {("I walk it", "a dog", "consistent")}
+    assert not of_strangers(turns, Random(0))
+    assert made(of_strangers([turns[0], JudgedPair("b", "c", "contradicted")], Random(0))) < {
+        ("no pets", "c", "consistent"),
+        ("b", "a dog", "consistent"),
+    }
+    facts = [
+        turns[0],
+        JudgedPair("my pug", "a dog", "entailed"),
+        JudgedPair("hi", "a dog", "neutral"),
+    ]
+    assert made(through_a_fact(facts, Random(0))) == {("no pets", "my pug", "contradicted")}
+
+
+def test_turns_may_change_places_and_ask_a_question_but_an_entailment_stays():
+    questions = questions_in(["I bake. Do you swim?", "Do you like my hat?"])
+    pairs = [JudgedPair("a", "b", "contradicted"), JudgedPair("c", "d", "entailed")] * 50
+    replies = {pair.reply for pair in as_in_chat(pairs, questions, Random(0))}
+    assert replies == {"a", "b", "a Do you swim?", "b Do you swim?", "c"}
 
 
 @pytest.fixture
