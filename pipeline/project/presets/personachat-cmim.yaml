@@ -17,9 +17,9 @@ classifiers:
   relevance:
     model: joint  # eq. 29
     training: {epochs: 1, batch_size: 16}
-    max_examples: 4000
+    max_examples: 3000
     lengths: {history: 64}
-  tests: {relevance: 300}
+  tests: {persona: 500, relevance: 200}
 
 selection:  # eq. 32 as printed
   cmim_weight: 0.3
