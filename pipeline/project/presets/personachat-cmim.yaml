@@ -9,7 +9,7 @@ run:
 compute:
   threads: 1
 
-sets: {random: 400, biased: 200, whole: 200, tuning: 50}
+sets: {random: 300, biased: 150, whole: 100, tuning: 50}
 
 classifiers:
   persona:
