@@ -9,7 +9,7 @@ run:
 compute:
   threads: 1
 
-sets: {random: 400, biased: 200, whole: 200, tuning: 50}
+sets: {random: 300, biased: 150, whole: 100, tuning: 50}
 
 classifiers:
   persona:
@@ -17,10 +17,13 @@ classifiers:
   relevance:
     model: joint  # eq. 29
     training: {epochs: 1, batch_size: 16}
-    max_examples: 4000
+    max_examples: 3000
     lengths: {history: 64}
-  tests: {relevance: 300}
+  tests: {persona: 500, relevance: 200}
 
 selection:  # eq. 32 as printed
   cmim_weight: 0.3
   length_penalty: 0.0
+
+metrics:
+  human_contradiction_rate: 0.1  # for a judge that has learnt from DECODE: see docs/judge.md
