@@ -24,6 +24,3 @@ classifiers:
 selection:  # eq. 32 as printed
   cmim_weight: 0.3
   length_penalty: 0.0
-
-metrics:
-  human_contradiction_rate: 0.1  # for a judge that has learnt from DECODE: see docs/judge.md

@@ -86,3 +86,6 @@ generator:
 
 decoding:
   max_tokens: 24
+
+metrics:
+  human_contradiction_rate: 0.1  # for a judge that has learnt from DECODE: see docs/judge.md
