@@ -15,7 +15,7 @@ def show(
 
     from ..corpus.sources import is_synthetic
     from ..errors import InputError
-    from ..evaluation.names import describe_withheld
+    from ..evaluation.names import describe_instruments
     from ..evaluation.scores import parse_scores
     from ..json_files import read_json
     from ..project.layout import Layout
@@ -44,6 +44,6 @@ def show(
         said = [lead.headline, *lead.sentences]
     console = Console(markup=False, highlight=False, width=_WIDTH)
     console.print(f"Results of {paths.preset}{kind}\n", results_table(summary, details), "")
-    console.print(*said, *describe_withheld(details.get("withheld", {})), sep="\n")
+    console.print(*said, *describe_instruments(details), sep="\n")
     page = paths.results("report.html")  # DVC keeps it, so a fresh clone has only its twin
     print(f"Report: {page if page.exists() else page.with_suffix('.md')}")

@@ -1,6 +1,7 @@
 """The metrics' names, in the order and form that people see them."""
 
 from collections.abc import Mapping
+from typing import Any
 
 from ..sets import INTERVIEWS
 
@@ -36,6 +37,18 @@ def describe_withheld(withheld: Mapping[str, str]) -> list[str]:
     for name, reason in withheld.items():
         by_reason.setdefault(reason, []).append(name)
     return [f"Withheld: {', '.join(own)}, since {reason}." for reason, own in by_reason.items()]
+
+
+def describe_instruments(details: Mapping[str, Any]) -> list[str]:
+    """What a reader of a run's figures must know of the classifiers behind them."""
+    lines = describe_withheld(details.get("withheld", {}))
+    judge = details["classifiers"].get("judge", {})
+    if judge.get("n") == 0 and "turns" not in judge:
+        lines.append(
+            "The judge is a stock model that this run has no pairs to train or test. It misses "
+            "most contradictions, so rely on the interview."
+        )
+    return lines
 
 
 def format_metric(name: str, value: float | None) -> str:

@@ -39,8 +39,8 @@ def draw_dag(stages: Mapping[str, Any]) -> Dag:
     for name, vertex in vertices.items():
         vertex.view = SimpleNamespace(w=round(len(name) * _LETTER + _PADDING), h=_BOX_HEIGHT)
     edges = {(a, b): graphs.Edge(vertices[a], vertices[b]) for a, b in _nearest_needs(stages)}
-    (connected,) = graphs.Graph(list(vertices.values()), list(edges.values())).C
-    layout = SugiyamaLayout(connected)
+    # Not `Graph`, which orders the edges by their addresses.
+    layout = SugiyamaLayout(graphs.graph_core(list(vertices.values()), list(edges.values())))
     layout.yspace, layout.dw = _GAP, 0  # a passing edge takes no width of its own
     layout.init_all()
     layout.draw(3)

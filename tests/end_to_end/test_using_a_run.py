@@ -66,7 +66,9 @@ def test_chat(finished, bpdg):
     profiles = ["--user", json.dumps(USER), "--robot", ROBOT[0], "--robot", ROBOT[1]]
     command = ["bipersona", "chat", "models/demo/responders/bpdg-0", *profiles]
     lines = finished.run(*command, "--force", "user", "--candidates", stdin="Hello.\n").splitlines()
-    assert lines[0].endswith("alpha 1.00 beta 0.00 gamma 0.00")
+    assert next(line for line in lines if "log-prob" in line).endswith(
+        "alpha 1.00 beta 0.00 gamma 0.00"
+    )
     assert lines[-1] == bpdg.reply(user=USER, robot=ROBOT, history=["Hello."], force="user")
     assert "responders" in finished.run(
         "bipersona", "chat", "models/demo/generators/bpdg-0", status=1
@@ -94,7 +96,7 @@ def test_chat_and_check_say_what_is_cut(finished):
     checked = json.loads(finished.run("bipersona", "check", corpus, "--preset", "demo", "--json"))
     stored = finished.json("metrics/demo/card.json")["cut"]
     assert checked["cut"] == {"limits": stored["limits"], **stored["splits"]["train"]}
-    assert checked["cut"]["turns"]["cut"] > 0  # this small tokenizer takes many tokens
+    assert checked["cut"]["histories"]["cut"] > 0  # this small tokenizer takes many tokens
 
 
 def test_trace_follows_a_reply_and_a_training_dialogue(finished):

@@ -9,6 +9,7 @@ from scipy.stats import binomtest
 
 from pipeline.evaluation.calibration import with_threshold
 from pipeline.evaluation.differences import paired_differences
+from pipeline.evaluation.names import describe_instruments
 from pipeline.evaluation.scores import score_replies
 from pipeline.evaluation.summary import summarise
 from pipeline.evaluation.withholding import withheld_metrics
@@ -100,3 +101,11 @@ def test_a_stranger_is_no_speaker_in_another_order_or_in_part():
     assert with_stranger(asked, same) is None
     assert with_stranger(asked, [*same, other]).user == other
     assert len(strangers_among([exchange(0), exchange(1, same[0])])) == 1
+
+
+def test_a_judge_that_nothing_has_tested_is_said_to_be_weak():
+    def said(judge):
+        return describe_instruments({"classifiers": {"judge": judge}})
+
+    assert "stock model" in said({"n": 0})[0]
+    assert said({"n": 50}) == said({"n": 0, "turns": {}}) == []

@@ -64,7 +64,9 @@ def finish_run(top, changes, skills, has_judge=True):
         classifiers = {k: v for k, v in CLASSIFIERS.items() if has_judge or k != "judge"}
         write_json(PATHS.classifier_tests(), classifiers)
         for name in classifiers:
-            _write_model(name, {name: params["classifiers"][name]}, PATHS.curve(name))
+            _write_model(
+                name, {f"classifiers.{name}": params["classifiers"][name]}, PATHS.curve(name)
+            )
         _write_answers(params, skills, has_judge)
         run_stage("metrics")
         if params["sources"]["origin"] == "local":  # git gets none of a private run's text
@@ -108,7 +110,7 @@ def _write_answers(params, skills, has_judge):
 
     for row in (row for row in rows if row.system.model):
         is_outside = row.system.model["kind"] in ("file", "endpoint")
-        own = {"generator": params["generator"], "model": row.system.model}
+        own = {"generator": params["generator"], f"systems.{row.name}.model": row.system.model}
         _write_model(row.generator, own, PATHS.generator_curve(row.generator), not is_outside)
         sharing = [other for other in rows if other.generator == row.generator]
         for search in dict.fromkeys(other.system.search for other in sharing):

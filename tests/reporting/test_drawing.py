@@ -38,6 +38,7 @@ def test_edges_follow_folders_and_leave_out_what_is_implied():
 def test_the_projects_stages_flow_downwards_and_never_overlap():
     stages = read_yaml(Path(__file__).parents[2] / "dvc.yaml")["stages"]
     dag = draw_dag(stages)
+    assert all(draw_dag(stages) == dag for _ in range(5))
     boxes = {box.name: box for box in dag.boxes}
     assert set(boxes) == set(stages)
     assert all(boxes[parent].y < boxes[child].y for parent, child in dag.paths)

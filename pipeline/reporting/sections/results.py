@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from ...evaluation.names import INSTRUMENTS, describe_withheld, format_metric, metrics_of
+from ...evaluation.names import INSTRUMENTS, describe_instruments, format_metric, metrics_of
 from ...interview.cases import describe_coverage
 from ...sets import INTERVIEW, INTERVIEWS
 from ..blocks import ABSENT, Cell, Column, Paragraph, Section, Table, text_columns
@@ -48,7 +48,7 @@ def _caveats(run: FinishedRun) -> list[str]:
         if caveat := rules[str(run.seeds[0])].get("caveat"):
             systems.setdefault(caveat, []).append(system)
     return [
-        *describe_withheld(run.details["withheld"]),
+        *describe_instruments(run.details),
         *(f"For {', '.join(own)}, {caveat}." for caveat, own in systems.items()),
     ]
 
