@@ -203,8 +203,7 @@ stages:
       - models/${preset}/relevance
       - models/${preset}/judge
       - data/${preset}/labelled/test.parquet
-      - data/${preset}/pairs/test.parquet
-      - data/${preset}/pairs/turns_test.parquet
+      - data/${preset}/pairs
     outs:
       - data/${preset}/classifier_tests.json
 

@@ -56,6 +56,8 @@ def forget(
     places = out_of_reach(removal, cache.remotes)
     receipt = write_receipt(subject, removal, found, places)
     print(f"Scanned {found.files:,} files for their ids and {len(subject.passages):,} passages.")
+    if not subject.passages:
+        print("No text of theirs is known here, so no file was checked for it.")
     _show("Sources that still have their text", found.sources)
     _show("Other files that still have it, which are yours to delete", found.others)
     for own in places:

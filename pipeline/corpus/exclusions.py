@@ -8,7 +8,7 @@ from pathlib import Path
 from ..errors import InputError
 from ..files import written_whole
 from .blocks import read_text_lines
-from .ids import opaque, person_key
+from .ids import opaque, own_id_key, person_key
 
 FORGOTTEN = "forgotten"  # starts a line of `bipersona forget`, whose id need not match
 
@@ -36,8 +36,10 @@ class Exclusions:
             self.awaited.pop(ids[index], None)
         return found
 
-    def forgets(self, id_: str, person: str) -> bool:
-        return bool(self.forgotten) and not self.forgotten.isdisjoint((id_, person_key(person)))
+    def forgets(self, id_: str, person: str, own_ids: Iterable[str]) -> bool:
+        if not self.forgotten:
+            return False
+        return not self.forgotten.isdisjoint((id_, person_key(person), *map(own_id_key, own_ids)))
 
     def refuse_unmatched(self) -> None:
         for line, id_ in (own for key, own in self.awaited.items() if key not in self.forgotten):

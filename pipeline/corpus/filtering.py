@@ -116,7 +116,7 @@ class _Intake:
         """Returns the indices of the forgotten records, whose own ids are not kept either."""
         kept, forgotten = [], []
         for index, *own in block.owners:
-            if self._exclusions.forgets(block.ids[index], person=own[-1]):
+            if self._exclusions.forgets(block.ids[index], person=own[-1], own_ids=own[:-1]):
                 forgotten.append(index)
             else:
                 kept.append({"index": index, **dict(zip(_OWN_IDS, own, strict=True))})

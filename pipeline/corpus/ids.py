@@ -25,3 +25,8 @@ def person_key(person: str) -> str:
 
 def _hashed(text: str) -> str:
     return sha256(text.encode(errors="replace")).hexdigest()[:16]
+
+
+def own_id_key(own_id: str) -> str:
+    """For the exclusion list, in the form of a person's key."""
+    return person_key(f"id:{own_id}")

@@ -90,8 +90,8 @@ def write_receipt(
         "scan": {
             "files": found.files,
             "passages": len(subject.passages),
-            "sources_with_one": len(found.sources),
-            "other_files_with_one": len(found.others),
+            "sources_with_one": len(found.sources) if subject.passages else None,
+            "other_files_with_one": len(found.others) if subject.passages else None,
         },
         "out_of_reach": places,
     }

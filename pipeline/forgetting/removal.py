@@ -97,14 +97,16 @@ def plan_removal(subject: Subject, cache: Cache) -> Removal:
     outputs += [path for preset in sorted(presets) for path in _leftovers(preset)]
     outputs += [*_EXPERIMENTS.glob("tmp*"), *_EXPERIMENTS.glob("standalone")] * bool(presets)
     others = (path for path in project_files(cache) if not any(map(path.is_relative_to, outputs)))
-    copies = [own for path in others for own in _copies(path, subject, descent)]
+    copies = [own for path in others for own in _copies(path, subject, descent, presets)]
     kept = {*sources(), Path.cwd().resolve()}
 
     def ours(paths: Sequence[Path]) -> list[Path]:
         inside = (path for path in paths if not path.is_absolute() and ".." not in path.parts)
         return [p for p in inside if not any(own.is_relative_to(p.resolve()) for own in kept)]
 
-    return Removal(sorted(presets), ours(outputs), ours(copies), sorted(descent.spoilt), spoilt)
+    # A source that DVC tracks can be a link into the cache.
+    objects = sorted(md5 for md5 in descent.spoilt if cache.path(md5).resolve() not in kept)
+    return Removal(sorted(presets), ours(outputs), ours(copies), objects, spoilt)
 
 
 def _is_source_copy(path: str) -> bool:
@@ -136,18 +138,21 @@ def _leftovers(preset: str) -> Iterator[Path]:
         yield from (paths.scores(), paths.results("report.md"))
 
 
-def _copies(file: Path, subject: Subject, descent: Descent) -> list[Path]:
+def _copies(file: Path, subject: Subject, descent: Descent, presets: set[str]) -> list[Path]:
     """If the file marks a copy of a model that has to go, or a study that quotes the subject."""
     if file.name in _LINEAGE_FILES and md5_of(file) in descent.spoilt and has_learnt(file):
-        return [file.parent]
+        return [file.parent] if any(file.parent.glob("*.safetensors")) else []
     if file.name != KEY:
         return []
     try:
-        items = read_key(file).items
+        key = read_key(file)
     except InputError:  # another file of that name
         return []
-    replies = "\n".join(item.reply for item in items).lower()
-    is_quoted = any(word in replies for word in subject.words)
-    if is_quoted or {dialogue_of(item.exchange) for item in items} & {*subject.dialogues}:
-        return [*find_sheets(file.parent)[0], file]
+    replies = "\n".join(item.reply for item in key.items).lower()
+    is_quoted = re.split("[ ,]", key.run)[0] in presets and any(
+        re.search(f"(?<![a-z]){word}(?![a-z])", replies) for word in subject.words
+    )
+    if is_quoted or {dialogue_of(item.exchange) for item in key.items} & {*subject.dialogues}:
+        ids = {item.id_for(rater) for item in key.items for rater in key.raters}
+        return [*(own for own in find_sheets(file.parent)[0] if has_passage(own, ids)), file]
     return []

@@ -8,7 +8,7 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..corpus.ids import dialogue_of, person_key
+from ..corpus.ids import dialogue_of, own_id_key, person_key
 from ..errors import InputError
 from .search import (
     LONGEST_PASSAGE,
@@ -28,7 +28,7 @@ _ADVICE = "Nothing was changed. If the source is newer than the runs, `dvc repro
 
 @dataclass(frozen=True)
 class Subject:
-    people: list[str]  # their keys
+    people: list[str]  # their keys, and those of the user's own ids
     dialogues: list[str]
     passages: set[str]  # one of each turn and fact, unless another dialogue has it too
     words: set[str]  # likewise
@@ -60,7 +60,7 @@ def find_subject(
         if person not in by_person and person_key(person) not in forgotten:
             raise InputError(f"no dialogue of any run here has the user_id {person!r}. {_ADVICE}")
     for id_ in ids:
-        if not {id_, dialogue_of(id_)} & {*by_id, *forgotten}:
+        if not {id_, dialogue_of(id_), own_id_key(id_)} & {*by_id, *forgotten}:
             raise InputError(f"no dialogue of any run here has the id {id_!r}. {_ADVICE}")
     dialogues = sorted(set[str]().union(*by_person.values(), *by_id.values()))
 
@@ -72,7 +72,11 @@ def find_subject(
     for texts in _texts(corpus, dialogues, False):
         passages -= _found_in(texts, passages)
         words -= _found_in(pc.utf8_lower(texts), words)
-    return Subject(list(map(person_key, people)), dialogues, passages, words)
+    # Our id is a hash of the text, so a chat that has since gone on has another.
+    own_ids = (id_ for id_ in ids if id_ in by_id and id_ not in dialogues)
+    return Subject(
+        [*map(person_key, people), *map(own_id_key, own_ids)], dialogues, passages, words
+    )
 
 
 def _texts(tables: Sequence[Path], dialogues: list[str], are_theirs: bool) -> Iterator[pa.Array]:

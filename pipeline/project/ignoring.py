@@ -14,7 +14,8 @@ def keep_out_of_git(*paths: Path) -> None:
     if not DAG.exists() or not (found := git("rev-parse", "--show-toplevel")):
         return
     top, here = Path(found).resolve(), Path.cwd().resolve()
-    for path in (own.resolve() for own in paths):
+    places = ((own.resolve(), own.parent.resolve() / own.name) for own in paths)  # a link has two
+    for path in dict.fromkeys(place for both in places for place in both):
         if not path.is_relative_to(top) or here.is_relative_to(path):
             continue
         if git("--literal-pathspecs", "ls-files", "--", str(path)):

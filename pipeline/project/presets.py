@@ -66,7 +66,12 @@ def use(
     params, present = read_yaml(PARAMS, keep_comments=True), read_yaml(PARAMS)
     before, notes = params.get("preset"), list[str]()
     edited = edited_keys(present, preset_params(before) if before in preset_names() else {})
-    if data and not preset and before == _DEFAULT:
+    if data:  # first, since an error below leaves the files where they are
+        keep_out_of_git(
+            *((p for p in data.iterdir() if p.stem != "README") if data.is_dir() else [data])
+        )
+    is_implied = not preset and before == _DEFAULT
+    if data and is_implied:
         preset = own_preset(data)
     if published:
         params, notes = published_params(preset or before)
@@ -85,13 +90,13 @@ def use(
     if to_run:
         pin_backbones(params)
     lost = [key for key in differences(present, params) if key in edited] * is_replaced
-    if lost and to_run and preset == before and not published:
+    if lost and to_run and (preset == before or is_implied) and not published:
+        keep = "and then make them again" if is_implied else f"or leave out `{preset}` to keep them"
         raise InputError(
             f"{PARAMS} has your edits of {', '.join(lost[:_NAMED_EDITS])}, which the preset would "
-            f"replace. To keep them, leave out `{preset}`; to drop them, `bipersona use {preset}`"
+            f"replace. Run `bipersona use {preset}` to drop them, {keep}"
         )
     if data or (preset and not published):
-        keep_out_of_git(*links.values())
         link_files(links)
     else:
         refresh_copies()

@@ -7,6 +7,7 @@ from pipeline.cli.scoring import score
 from pipeline.errors import InputError
 from pipeline.evaluation.calibration import Calibration
 from pipeline.evaluation.outside import read_gold
+from pipeline.files import sha256_of
 from pipeline.records import Dialogue, Profile, Turn
 from pipeline.tables import DIALOGUES, write_records
 from tests.audit.small_run import invoke, write_json
@@ -176,9 +177,10 @@ def test_the_classifiers_metrics_follow_the_stored_threshold():
     metrics = scored("--models", "models")
     assert (metrics["bpacc"], "entailed" in metrics) == (pytest.approx(0.4), False)
     save_constant("judge", [0.1, 0.2, 0.7])
-    write_json(Path("models/judge/provenance.json"), {"weights": WEIGHTS})
+    weights = {"model.safetensors": sha256_of(Path("models/judge/model.safetensors"))}
+    write_json(Path("models/judge/provenance.json"), {"weights": weights})
     for threshold, share in ((0.6, 1), (0.8, 0)):
-        Calibration("en", threshold, WEIGHTS).write(Path("models/calibration.json"))
+        Calibration("en", threshold, weights).write(Path("models/calibration.json"))
         assert scored("--models", "models")["contradicted"] == share
 
 

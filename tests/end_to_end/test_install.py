@@ -1,7 +1,6 @@
 """Installed outside the checkout, as users get it."""
 
 import os
-import site
 import subprocess
 import sys
 import venv
@@ -27,7 +26,7 @@ def installed(folder, source):
     assert [path.name for path in packages.iterdir() if "dist-info" not in path.name] == [
         "bipersona"
     ]
-    (packages / "libraries.pth").write_text(site.getsitepackages()[0])
+    (packages / "libraries.pth").write_text(str(Path(pytest.__file__).parents[1]))
     return ENVIRONMENT | {"PATH": f"{folder / 'bin'}{os.pathsep}{os.defpath}"}
 
 

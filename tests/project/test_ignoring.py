@@ -21,3 +21,12 @@ def test_git_stages_no_corpus_and_learns_no_name_of_one(tmp_path):
     assert changed == ["Ann 1.log", "params.yaml"]
     assert "Ann" not in (project / "params.yaml").read_text()
     assert "git tracks" in project.run("bipersona", "check", "Ann 1.log")
+
+
+def test_a_refused_corpus_and_a_link_to_one_stay_out_too(tmp_path):
+    project = Project.create(tmp_path / "project")
+    (tmp_path / "chats.jsonl").write_text(CHAT)
+    (project / "Ann").symlink_to(tmp_path / "chats.jsonl")
+    assert "not Chinese" in project.run("bipersona", "use", "own-zh", "--data", "Ann", status=1)
+    assert "your edits" in project.run("bipersona", "run", "--data", "Ann", status=1)
+    assert not project.run("git", "status", "--porcelain")
