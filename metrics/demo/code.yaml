@@ -1,39 +1,40 @@
 # Written by the stage `code`. Commit it with dvc.lock.
-check: d2eba774d4e28909
-fetch: 35b78bdc242e8729
-filter: 41ebe1d1158fefd2
-label: 3a8ab8104db8da15
-sets: 050168dbefce98cd
-lengths: 4c86b0fec4f10347
-card: 653f9462d3bd6d78
-word2vec: d629b76f598efc78
-conceptnet_import: 828d938c9e30a873
-conceptnet: 367dfed27c4fd35b
-negatives: 8b78f53df1163a87
-pairs: 33cea03ff49a0f16
-persona: 9e5233d729f793b7
-relevance: 9f79055742dd937c
-judge: bce524fdc6e827f8
-classifier_tests: 4bc40dd7ab3dcff3
+check: 479f355dd1f3f25f
+fetch: 8b07afa37da4e433
+filter: 20f596e8c98543f9
+label: 6c07255beb0adfbf
+sets: eda3bfbb2e5fc484
+lengths: 43ab59ff7ea17757
+card: f687807950d62592
+word2vec: 9c8c73b3d1733101
+conceptnet_import: 84847ebc8e864281
+conceptnet: bc8dad3b5011c6c8
+drills: 95146b9e27f0eed5
+supplies: fac80c21e1aeade8
+pairs: 6f9334a724c0eedd
+persona: 331fc89ee2417f66
+relevance: fb1c7101e700207a
+judge: baccac02d08e10f6
+classifier_tests: 311f116c6ff5bf73
 finetune:
-  bipersona: ed8a0a93ea203251
-  bpdg: 09ba9fffa611ee43
-  mle: 64984900db14f352
-  mle_ul_cn: 64984900db14f352
+  bipersona: 15d6437f854f4399
+  bpdg: 94cb718813ae35b5
+  mle: ad38f5d481595bd7
+  mle_ul_cn: ad38f5d481595bd7
 candidates:
-  bipersona: 1fad3c8852fa706e
-  bpdg: d96dfa74f35416c9
-  mle: d6cd0d21df9cd373
-  mle_ul_cn: d6cd0d21df9cd373
+  bipersona: 8be41ac546de1512
+  bpdg: c694e630b9ad7872
+  mle: 114bdc10390c3414
+  mle_ul_cn: 114bdc10390c3414
 forced:
-  bipersona: 3a4b153caef7be11
-  bpdg: 55d7c61a10148cda
-  mle: 5a07bbf07a762fcb
-  mle_ul_cn: 5a07bbf07a762fcb
-score: ed36595ea325e0c8
-select: 23126abd2bc1ef54
-responder: 80aaef04df5fe30d
-measure: bf3790131dd148fc
-measure_human: c54274c627ca0eac
-metrics: e5120160a6cd14a8
-report: eb6046e01dcd912e
+  bipersona: 852f8d7802c2a519
+  bpdg: 2ebc42686752f5cb
+  mle: 822f6ee7f3b04876
+  mle_ul_cn: 822f6ee7f3b04876
+score: 091ce2d1cd1e787a
+select: 92ec8c0d33b94e6a
+responder: ceec2a1051f9582e
+measure: d4f7f4fe1425bc6f
+measure_human: db541d5e8dcbeaa7
+metrics: b14e7b21017e9bf0
+report: 26ca66741cc52ff5

@@ -36,6 +36,10 @@ label:
 
 sets: {random: 200, biased: 200, whole: 1000, tuning: 150, calibration: 500}  # replies in each
 
+interview: {cases: 24, dev_cases: 0}  # of five questions each
+
+drills: {dialogues: 600, facts: 4}  # for the systems with `drills: true`
+
 word2vec: {neighbours: 5, min_similarity: 0.55, dimensions: 64, window: 2, min_count: 5, epochs: 15}
 
 conceptnet: {min_antonym_weight: 1.0}
@@ -61,19 +65,27 @@ classifiers:
 generator:  # the same for every system
   backbone: {name: scratch, commit: null, shape: {layers: 1, width: 96, heads: 3, vocabulary: 1200}}
   memory: layer
-  lengths: {profile: 48, turn: 32, context: 192}
+  lengths: {profile: 112, turn: 48, context: 192}
   training: {epochs: 2, batch_size: 12, learning_rate: 0.009, warmup_steps: 20, optimizer: muon, schedule: linear}
 
-systems:  # each is a generator and a ranker
+systems:  # each is a generator and a ranker, which by default takes the likeliest candidate
+  prompted:  # these three need a chat model as generator.backbone
+    model: {kind: chat, train: false}
+    greedy: true
+  chat_sft:
+    model: {kind: chat}
+    greedy: true
+  bipersona_chat:
+    model: {kind: chat}
+    drills: true
+    greedy: true
   bipersona:  # ours
     model: {kind: branched, profiles: both, presence_weight: 0.1}
-    negatives: none
     ranker: bipersona
   bipersona_user: {generator: bipersona, ranker: bipersona, force: user}
   bipersona_robot: {generator: bipersona, ranker: bipersona, force: robot}
   bpdg:  # paper 1
     model: {kind: fused, profiles: both, fusion: presence, attribute_embeddings: true, lm_weight: 0.2, presence_weight: 0.5}
-    negatives: none
     ranker: cmim
   bpdg_alpha: {generator: bpdg, ranker: cmim, force: user}
   bpdg_beta: {generator: bpdg, ranker: cmim, force: robot}
@@ -81,69 +93,45 @@ systems:  # each is a generator and a ranker
   bpdg_no_cmim: {generator: bpdg, ranker: likelihood}
   mle:  # paper 2
     model: {kind: concatenated, profiles: robot}
-    negatives: none
-    ranker: likelihood
   mle_ranked: {generator: mle, ranker: bipersona}
   mle_ul:
     model: {kind: concatenated, profiles: robot, unlikelihood_weight: 1.0}
     negatives: word2vec
-    ranker: likelihood
   mle_ul_cn:
     model: {kind: concatenated, profiles: robot, unlikelihood_weight: 1.0}
     negatives: conceptnet
-    ranker: likelihood
   s2s:  # paper 1's baselines
     model: {kind: recurrent, profiles: none}
-    negatives: none
-    ranker: likelihood
   transformer:
     model: {kind: fused, profiles: none, fusion: average, separate_encoder: true, pretrained: false}
-    negatives: none
-    ranker: likelihood
   ttransfo:
     model: {kind: concatenated, profiles: none, choice_weight: 0.5}
-    negatives: none
-    ranker: likelihood
   ttransfo_p:
     model: {kind: concatenated, profiles: robot, choice_weight: 0.5}
-    negatives: none
-    ranker: likelihood
   lconv:
     model: {kind: fused, profiles: none, fusion: average, lm_weight: 0.2}
-    negatives: none
-    ranker: likelihood
   lconv_p:
     model: {kind: fused, profiles: robot, fusion: average, lm_weight: 0.2}
-    negatives: none
-    ranker: likelihood
   pwdwp:
     model: {kind: fused, profiles: robot, fusion: presence, attribute_embeddings: true, lm_weight: 0.2, presence_weight: 0.5}
-    negatives: none
-    ranker: likelihood
   bpdg_no_lm:  # paper 1's ablations and other fusions
     model: {kind: fused, profiles: both, fusion: presence, attribute_embeddings: true, presence_weight: 0.5}
-    negatives: none
     ranker: cmim
   bpdg_no_paf:
     model: {kind: fused, profiles: both, fusion: mean, attribute_embeddings: true, lm_weight: 0.2}
-    negatives: none
     ranker: cmim
   bpdg_mean: {generator: bpdg_no_paf, ranker: cmim}
   bpdg_no_pret:
     model: {kind: fused, profiles: both, fusion: presence, attribute_embeddings: true, lm_weight: 0.2, presence_weight: 0.5, pretrained: false}
-    negatives: none
     ranker: cmim
   bpdg_no_pemb:
     model: {kind: fused, profiles: both, fusion: presence, lm_weight: 0.2, presence_weight: 0.5}
-    negatives: none
     ranker: cmim
   bpdg_add:
     model: {kind: fused, profiles: both, fusion: add, attribute_embeddings: true, lm_weight: 0.2}
-    negatives: none
     ranker: cmim
   bpdg_max:
     model: {kind: fused, profiles: both, fusion: max, attribute_embeddings: true, lm_weight: 0.2}
-    negatives: none
     ranker: cmim
 
 rankers:  # beside likelihood and cmim, which `selection` tunes

@@ -1,5 +1,18 @@
 # Written by the stage `check`. Commit it with dvc.lock.
 bipersona:
+  supplies:
+    negatives: none
+    drills: false
+    replies: null
+  decoding:
+    beams: 20
+    groups: 4
+    diversity: 1.0
+    min_tokens: 1
+    max_tokens: 24
+    length_penalty: 1.0
+    no_repeat_ngram: 0
+    batch_size: 32
   forced: []
   signals:
     relevance: true
@@ -20,6 +33,19 @@ bipersona:
         reversals: -10.0
         obedience: 12.0
 bpdg:
+  supplies:
+    negatives: none
+    drills: false
+    replies: null
+  decoding:
+    beams: 20
+    groups: 4
+    diversity: 1.0
+    min_tokens: 1
+    max_tokens: 24
+    length_penalty: 1.0
+    no_repeat_ngram: 0
+    batch_size: 32
   forced: []
   signals:
     relevance: true
@@ -32,6 +58,19 @@ bpdg:
       reranks: true
       weights: {}
 mle:
+  supplies:
+    negatives: none
+    drills: false
+    replies: null
+  decoding:
+    beams: 20
+    groups: 4
+    diversity: 1.0
+    min_tokens: 1
+    max_tokens: 24
+    length_penalty: 1.0
+    no_repeat_ngram: 0
+    batch_size: 32
   forced: []
   signals:
     relevance: false
@@ -44,6 +83,19 @@ mle:
       reranks: false
       weights: {}
 mle_ul_cn:
+  supplies:
+    negatives: conceptnet
+    drills: false
+    replies: null
+  decoding:
+    beams: 20
+    groups: 4
+    diversity: 1.0
+    min_tokens: 1
+    max_tokens: 24
+    length_penalty: 1.0
+    no_repeat_ngram: 0
+    batch_size: 32
   forced: []
   signals:
     relevance: false
