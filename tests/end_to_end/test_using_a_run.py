@@ -87,7 +87,7 @@ def test_a_damaged_model_gives_one_error_that_names_the_file(finished, name, tmp
     assert line.startswith(f"error: {folder / name} is damaged")
 
 
-def test_chat_and_check_say_what_is_cut(finished):
+def test_chat_and_check_say_what_is_cut(finished, tmp_path):
     robot = ["--robot", "I bake bread. " * 30]
     chat = ["bipersona", "chat", "models/demo/responders/bpdg-0", *robot]
     assert "Note: the robot's profile has" in finished.run(*chat, stdin="Hello.\n")
@@ -96,7 +96,13 @@ def test_chat_and_check_say_what_is_cut(finished):
     checked = json.loads(finished.run("bipersona", "check", corpus, "--preset", "demo", "--json"))
     stored = finished.json("metrics/demo/card.json")["cut"]
     assert checked["cut"] == {"limits": stored["limits"], **stored["splits"]["train"]}
-    assert checked["cut"]["histories"]["cut"] > 0  # this small tokenizer takes many tokens
+
+    records = [json.loads(line) for line in (finished / corpus).read_text().splitlines()]
+    records[0]["turns"][0]["text"] = " ".join(f"{number}?" for number in range(35))
+    longer = tmp_path / "longer.jsonl"
+    longer.write_text("\n".join(map(json.dumps, records)))
+    checked = json.loads(finished.run("bipersona", "check", longer, "--preset", "demo", "--json"))
+    assert checked["cut"]["turns"]["cut"] == stored["splits"]["train"]["turns"]["cut"] + 1
 
 
 def test_trace_follows_a_reply_and_a_training_dialogue(finished):
