@@ -156,10 +156,10 @@ def test_without_a_judge_no_contradiction_is_offered(visit, chinese):
 def test_every_column_can_be_seen_or_has_a_cue(visit, any_run):
     page = visit(any_run, 390)
     page.evaluate(UNFOLD)
-    page.wait_for_function(
-        f"{CUT_OFF}.every((cue) => cue.includes('Scroll sideways'))", timeout=9000
-    )
-    assert page.evaluate(CUT_OFF)
+    expect(page.locator(".overflows")).to_have_count(len(page.evaluate(CUT_OFF)), timeout=9000)
+    cues = page.evaluate(CUT_OFF)
+    assert cues
+    assert all("Scroll sideways" in cue for cue in cues)
     assert not page.locator("#results .overflows").count()
     page.set_viewport_size({"width": 1280, "height": 800})
     assert page.evaluate(CUT_OFF) == []
