@@ -37,4 +37,4 @@ responder: ceec2a1051f9582e
 measure: d4f7f4fe1425bc6f
 measure_human: db541d5e8dcbeaa7
 metrics: b14e7b21017e9bf0
-report: 26ca66741cc52ff5
+report: 82af6f0ca8668302
